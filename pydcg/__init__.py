@@ -1,0 +1,51 @@
+"""New, statistically validated driving cycles from measured vehicle trips."""
+
+from pydcg.api import (
+    characteristics,
+    export,
+    fit,
+    generate,
+    load_cycles,
+    load_tpm,
+    read_trips,
+    save_tpm,
+)
+from pydcg.errors import (
+    DataWarning,
+    Error,
+    FewTripsWarning,
+    FileError,
+    InputError,
+    MissingExtraError,
+    NoCycleError,
+)
+from pydcg.measures.variables import VARIABLES
+from pydcg.model.tpm import TPM
+from pydcg.synthesis.cycle import Cycle
+from pydcg.trips.trip import Trip
+from pydcg.trips.vehicle import Vehicle
+from pydcg.version import __version__
+
+__all__ = [
+    "TPM",
+    "VARIABLES",
+    "Cycle",
+    "DataWarning",
+    "Error",
+    "FewTripsWarning",
+    "FileError",
+    "InputError",
+    "MissingExtraError",
+    "NoCycleError",
+    "Trip",
+    "Vehicle",
+    "__version__",
+    "characteristics",
+    "export",
+    "fit",
+    "generate",
+    "load_cycles",
+    "load_tpm",
+    "read_trips",
+    "save_tpm",
+]

@@ -1,0 +1,186 @@
+"""The public verbs."""
+
+import os
+from collections.abc import Mapping, Sequence
+from concurrent.futures import Executor
+from typing import Any, TypeAlias
+
+from numpy.typing import ArrayLike
+
+from pydcg import arguments
+from pydcg.errors import InputError
+from pydcg.formats import cycles_file, sources
+from pydcg.formats.files import as_path
+from pydcg.formats.fleet import Fitting, fit_sources
+from pydcg.formats.reading_options import ReadingOptions
+from pydcg.formats.tpm_file import write_tpm
+from pydcg.formats.tpm_sources import as_tpm
+from pydcg.measures.categories import category_of
+from pydcg.measures.characteristics import as_dict, measure
+from pydcg.measures.states import ACC_RES, VEL_RES, checked_grid, to_states
+from pydcg.measures.sums import road_load
+from pydcg.model.tpm import TPM
+from pydcg.parallel import Progress, usable_cores
+from pydcg.synthesis.batch import MAX_CYCLES, generate_batch
+from pydcg.synthesis.cycle import Cycle
+from pydcg.synthesis.request import Request
+from pydcg.synthesis.validation import LIMIT
+from pydcg.trips.account import Trips
+from pydcg.trips.trip import checked_speed
+from pydcg.trips.vehicle import Vehicle, as_vehicle
+
+PathLike: TypeAlias = str | os.PathLike[str]
+VehicleLike: TypeAlias = Vehicle | Mapping[str, float] | None
+
+
+def read_trips(
+    source: Any,
+    speed: str | int | None = None,
+    time: str | int | None = None,
+    unit: str | None = None,
+    ts: float | None = None,
+) -> Trips:
+    """Read, clean and split measured driving into trips that start and end at rest.
+
+    Args:
+        source: A file, folder or glob pattern; a DataFrame, `Trip` or vector of km/h; or a list.
+        speed: The speed column's name or number (from 1), where the headers leave a choice.
+        time: The time column's name or number, likewise.
+        unit: The speed's unit where the file states none: km/h, m/s, mph, knots or ft/s.
+        ts: Sample time of the trips [s]. Rows without a time are taken to be this far apart.
+            By default logs are resampled to 1 s and `inputData` keeps its own.
+
+    Returns:
+        A list of `Trip`. Its `accounts` say what was done to each source.
+    """
+    options = ReadingOptions.checked(speed, time, unit, ts)
+    parts = [sources.read_portion(part, options) for part in sources.portions(source, options)]
+    trips = Trips((trip for part in parts for trip in part), (p.accounts[0] for p in parts))
+    sources.check_accounts(trips.accounts)
+    return trips
+
+
+def characteristics(
+    speed: ArrayLike,
+    ts: float = 1.0,
+    vel_res: float = VEL_RES,
+    acc_res: float = ACC_RES,
+    vehicle: VehicleLike = None,
+) -> dict[str, float]:
+    """The thesis's 27 variables, then `MTF`, of a speed trace.
+
+    Args:
+        speed: [km/h].
+        ts: Sample time [s].
+        vel_res: Velocity resolution [km/h]; the default is the thesis's.
+        acc_res: Acceleration resolution [m/s²]; the default is the thesis's.
+        vehicle: The car for MTF; by default the thesis's.
+    """
+    grid = checked_grid(ts, vel_res, acc_res)
+    states = to_states(checked_speed(speed), grid)
+    return as_dict(measure(states, grid, road_load(as_vehicle(vehicle))))
+
+
+def fit(
+    trips_or_source: Any,
+    category: str = "all",
+    vel_res: float = VEL_RES,
+    acc_res: float = ACC_RES,
+    executor: Executor | None = None,
+    *,
+    distance_limits: Sequence[float] | None = None,
+    velocity_limits: Sequence[float] | None = None,
+    name: str | None = None,
+    speed: str | int | None = None,
+    time: str | int | None = None,
+    unit: str | None = None,
+    ts: float | None = None,
+    progress: Progress | None = None,
+) -> TPM:
+    """Fit a TPM, and select its representative variables by all four methods.
+
+    Args:
+        trips_or_source: Whatever `read_trips` takes. Files are read one at a time.
+        category: all; short, medium or long by distance; urban, mixed or freeway by speed.
+        vel_res: Velocity resolution [km/h]; the default is the thesis's.
+        acc_res: Acceleration resolution [m/s²]; the default is the thesis's.
+        executor: Any `concurrent.futures` executor, to read files in parallel.
+        distance_limits: Keep trips over the first and up to the second distance [km].
+        velocity_limits: The same for the mean velocity while moving [km/h].
+        name: The name that cycles record; by default the category's.
+        speed, time, unit, ts: As in `read_trips`.
+        progress: Called with the number of sources read and their total.
+    """
+    limits = category_of(category, distance_limits, velocity_limits)
+    grid = checked_grid(1.0, vel_res, acc_res)
+    options = ReadingOptions.checked(speed, time, unit, ts)
+    fitting = Fitting(options, limits, grid.vel_res, grid.acc_res)
+    return fit_sources(trips_or_source, fitting, str(name or limits.name), executor, progress)
+
+
+def save_tpm(tpm: TPM | PathLike, path: PathLike) -> None:
+    """Write a TPM as the struct `TPM` in a MAT file."""
+    write_tpm(as_tpm(tpm), as_path(path))
+
+
+def load_tpm(source: PathLike) -> TPM:
+    """Read a TPM from a MAT file, pydcg's or another program's, or by a built-in name."""
+    return as_tpm(source)
+
+
+def generate(
+    tpm: TPM | PathLike = "all",
+    n: int = 1,
+    seed: int | None = None,
+    method: str = "cluster",
+    variables: Sequence[str | int] | str | None = None,
+    limit: float = LIMIT,
+    duration: float | None = None,
+    distance: float | None = None,
+    route: Any = None,
+    sampler: str = "rejection",
+    workers: int | None = None,
+    *,
+    executor: Executor | None = None,
+    progress: Progress | None = None,
+) -> list[Cycle]:
+    """Generate valid cycles, or raise `NoCycleError`.
+
+    Args:
+        tpm: A TPM, the path of one, or a built-in name.
+        n: The number of cycles.
+        seed: Cycle k of a seed is the same for any `n` and any number of workers. Without a
+            seed a new one is drawn, which each cycle keeps in its `settings`.
+        method: Whose variables to validate on: cluster, regression, lasso, combined or all.
+        variables: Your own variables instead, by name or number.
+        limit: Width of each band around the trips' median [percentiles]; 25 is the thesis's.
+        duration: Met within 1 % [s]. By default a cycle ends at its first stop after the trips'
+            median duration.
+        distance: Met within 1 % [km].
+        sampler: search repairs one cycle; rejection, the thesis's, discards invalid ones.
+        workers: Threads; by default one for each core.
+        executor: Any `concurrent.futures` executor, instead of those threads.
+        progress: Called with the number of cycles done and `n`.
+    """
+    request = Request.checked(
+        method=method,
+        variables=variables,
+        limit=limit,
+        duration=duration,
+        distance=distance,
+        sampler=sampler,
+    )
+    count = arguments.whole(n, "n", 1, MAX_CYCLES)
+    threads = usable_cores() if workers is None else arguments.whole(workers, "workers", 1, 1024)
+    seed = arguments.seed_or_new(seed)
+    return generate_batch(as_tpm(tpm), request, count, seed, threads, executor, progress)
+
+
+def load_cycles(path: PathLike) -> list[Cycle]:
+    """Read the cycles of an `ExportedCycles` file."""
+    return cycles_file.read_cycles(as_path(path))
+
+
+def export(cycles: Cycle | Sequence[Cycle], path: PathLike, format: str | None = None) -> None:
+    """Write cycles as `ExportedCycles`."""
+    cycles_file.write_cycles([cycles] if isinstance(cycles, Cycle) else cycles, as_path(path))

@@ -1,0 +1,52 @@
+"""The `pydcg` command."""
+
+import sys
+import warnings
+from typing import Annotated
+
+import typer
+
+from pydcg.cli import cycles, terminal, tpms
+from pydcg.errors import Error
+from pydcg.version import __version__
+
+app = typer.Typer(
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        print(f"pydcg {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _pydcg(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Print the version.")
+    ] = False,
+) -> None:
+    """New, statistically validated driving cycles from measured vehicle trips."""
+
+
+app.command()(cycles.generate)
+app.command()(tpms.fit)
+app.command()(tpms.info)
+
+
+def main(arguments: list[str] | None = None) -> None:
+    """Run a command. An error that the user caused is printed as one sentence."""
+    try:
+        with warnings.catch_warnings(), terminal.compiling_notice():
+            warnings.showwarning = terminal.show_warning
+            app(arguments, prog_name="pydcg")
+    except Error as error:
+        terminal.note(f"Error: {error}")
+        sys.exit(1)
+    except MemoryError:
+        terminal.note("Error: This job does not fit in memory; split it into smaller ones.")
+        sys.exit(1)

@@ -1,0 +1,38 @@
+"""Options that several commands share. Their defaults are those of the Python functions."""
+
+import inspect
+from collections.abc import Callable
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Argument, Option
+
+from pydcg.formats.reading_options import SPEED_UNITS
+from pydcg.measures.categories import CATEGORIES
+from pydcg.model.selection import METHODS
+
+
+def defaults(function: Callable[..., Any]) -> dict[str, Any]:
+    """A function's default arguments, by name."""
+    return {name: p.default for name, p in inspect.signature(function).parameters.items()}
+
+
+def _reading(text: str) -> Any:
+    return Option(help=text, rich_help_panel="Reading logs")
+
+
+Sources = Annotated[list[str], Argument(help="Files, folders or glob patterns.")]
+TpmName = Annotated[str, Argument(help=f"A .mat file, or one of {', '.join(CATEGORIES)}.")]
+Output = Annotated[Path, Option("--output", "-o", help="The file to write.")]
+Force = Annotated[bool, Option("--force", help="Replace existing files.")]
+Count = Annotated[int, Option("-n", help="Number of cycles.")]
+Seed = Annotated[int | None, Option(help="The same seed gives the same result.")]
+Method = Annotated[str, Option(help=f"Whose variables to validate on: {', '.join(METHODS)}.")]
+Variables = Annotated[str | None, Option(help="Your own instead: names or numbers, with commas.")]
+Limit = Annotated[float, Option(help="Width of each band around the median, in percentiles.")]
+Duration = Annotated[float | None, Option(help="Duration in s, met within 1 %.")]
+Distance = Annotated[float | None, Option(help="Distance in km, met within 1 %.")]
+Speed = Annotated[str | None, _reading("The speed column's name or number.")]
+Time = Annotated[str | None, _reading("The time column's name or number.")]
+Unit = Annotated[str | None, _reading(f"The speed's unit: {', '.join(SPEED_UNITS)}.")]
+Ts = Annotated[float | None, _reading("Sample time in s, also of rows that have no time.")]

@@ -1,0 +1,89 @@
+"""Commands that make and describe TPMs."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from pydcg import api, arguments
+from pydcg.cli import options, summaries, terminal
+from pydcg.formats import mat
+from pydcg.formats.builtin import builtin_name
+from pydcg.formats.cycles_file import is_cycles
+from pydcg.formats.files import as_path
+from pydcg.measures.categories import CATEGORIES
+from pydcg.synthesis.validation import LIMIT
+
+_FIT = options.defaults(api.fit)
+_Limits = tuple[float, float] | None
+
+
+def fit(
+    sources: options.Sources,
+    output: options.Output = Path("tpm.mat"),
+    category: Annotated[str, Option(help=f"One of {', '.join(CATEGORIES)}.")] = _FIT["category"],
+    distance_limits: Annotated[
+        _Limits, Option(metavar="LOW HIGH", help="Keep trips of these distances, in km.")
+    ] = None,
+    velocity_limits: Annotated[
+        _Limits, Option(metavar="LOW HIGH", help="Keep trips of these moving speeds, in km/h.")
+    ] = None,
+    vel_res: Annotated[float, Option(help="Velocity resolution in km/h.")] = _FIT["vel_res"],
+    acc_res: Annotated[float, Option(help="Acceleration resolution in m/s².")] = _FIT["acc_res"],
+    name: Annotated[str | None, Option(help="The name that cycles record.")] = None,
+    speed: options.Speed = None,
+    time: options.Time = None,
+    unit: options.Unit = None,
+    ts: options.Ts = None,
+    verbose: Annotated[bool, Option("--verbose", "-v", help="Account for each file.")] = False,
+    force: options.Force = False,
+) -> None:
+    """Fit a TPM on measured trips."""
+    terminal.keep_existing([output], force)
+    with terminal.progress_bar("Reading") as progress:
+        tpm = api.fit(
+            sources,
+            category,
+            vel_res,
+            acc_res,
+            distance_limits=distance_limits,
+            velocity_limits=velocity_limits,
+            name=name,
+            speed=speed,
+            time=time,
+            unit=unit,
+            ts=ts,
+            progress=progress,
+        )
+    api.save_tpm(tpm, output)
+    summaries.show_accounts(tpm.accounts, verbose)
+    summaries.show_tpm(tpm)
+    terminal.say(f"Wrote {output}")
+
+
+def info(
+    source: Annotated[
+        str | None, Argument(help="A TPM, cycles or logs. Without it, list the built-in TPMs.")
+    ] = None,
+    limit: options.Limit = LIMIT,
+    speed: options.Speed = None,
+    time: options.Time = None,
+    unit: options.Unit = None,
+    ts: options.Ts = None,
+) -> None:
+    """Describe a TPM, a file of cycles, or the trips in logs."""
+    if source is None:
+        tpms = [api.load_tpm(name) for name in CATEGORIES]
+        rows = [(tpm.category, tpm.trip_count, tpm.duration) for tpm in tpms]
+        terminal.table(["built-in TPM", "trips", "median duration [s]"], rows)
+        return
+    is_mat = source.lower().endswith(".mat") and as_path(source).is_file()
+    values = mat.read_mat(as_path(source)).values() if is_mat else ()
+    if builtin_name(source) or any(mat.is_struct(value, "matrix") for value in values):
+        tpm = api.load_tpm(source)
+        summaries.show_tpm(tpm)
+        summaries.show_bands(tpm, arguments.number(limit, "limit", 0, 100))
+    elif any(map(is_cycles, values)):
+        summaries.show_cycles(api.load_cycles(source))
+    else:
+        summaries.show_accounts(api.read_trips(source, speed, time, unit, ts).accounts, each=True)

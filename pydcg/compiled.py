@@ -1,0 +1,49 @@
+"""How hot loops are compiled: cached, serial, and free of the GIL."""
+
+import sys
+import zlib
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numba
+from numba.extending import is_jitted
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+def kernel(function: Function) -> Function:
+    """Compile a function that Python calls."""
+    return _compile(function, cache=True, nogil=True, _nrt=True)
+
+
+def lean_kernel(function: Function) -> Function:
+    """Compile a function that Python calls and that allocates nothing.
+
+    Without Numba's reference counts, passing arrays between functions costs nothing.
+    """
+    return _compile(function, cache=True, nogil=True, _nrt=False)
+
+
+def subroutine(function: Function) -> Function:
+    """Compile a function that only kernels call and that allocates nothing."""
+    return _compile(function, no_cpython_wrapper=True, forceinline=True, _nrt=False)
+
+
+def _compile(function: Function, **options: bool) -> Function:
+    # Numba's cache notices edits to a kernel's own file only, not to the files that it calls.
+    function.__qualname__ += f"_{_fingerprint(function.__module__):08x}"
+    compiler = numba.njit(error_model="numpy", no_cfunc_wrapper=True, **options)
+    return cast(Function, compiler(function))
+
+
+@cache
+def _fingerprint(module_name: str) -> int:
+    """Checksum of a module's source and of the modules whose kernels it imports."""
+    module = sys.modules[module_name]
+    checksum = zlib.crc32(Path(str(module.__file__)).read_bytes())
+    imported = {value.__module__ for value in vars(module).values() if is_jitted(value)}
+    for name in sorted(imported - {module_name}):
+        checksum = zlib.crc32(_fingerprint(name).to_bytes(4), checksum)
+    return checksum

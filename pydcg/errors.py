@@ -1,0 +1,47 @@
+"""Errors that a user can cause, and warnings. Each message says what to do."""
+
+import importlib
+from types import ModuleType
+
+
+class Error(Exception):
+    """Base of every error that a user can cause."""
+
+
+class InputError(Error, ValueError):
+    """An argument or a data set cannot be used as it is."""
+
+
+class FileError(Error):
+    """A file cannot be read or written."""
+
+
+class NoCycleError(Error):
+    """The sampler used up its work without a valid cycle. `variables` names what blocked it."""
+
+    def __init__(self, message: str, variables: tuple[str, ...] = ()) -> None:
+        super().__init__(message)
+        self.variables = variables
+
+
+class MissingExtraError(Error):
+    """A feature needs a package that is not installed."""
+
+
+class DataWarning(UserWarning):
+    """The result stands, but something about the data deserves a look."""
+
+
+class FewTripsWarning(DataWarning):
+    """There are too few trips for a certain selection of variables."""
+
+
+def import_extra(module: str, extra: str) -> ModuleType:
+    """Import an optional dependency, or say how to install it."""
+    try:
+        return importlib.import_module(module)
+    except ImportError as error:
+        raise MissingExtraError(
+            f"This needs the package {module.partition('.')[0]}: in the pydcg checkout, "
+            f'run pip install ".[{extra}]".'
+        ) from error

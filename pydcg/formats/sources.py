@@ -1,0 +1,131 @@
+"""A source of trips, as a stream of portions that workers can read on their own."""
+
+import glob
+import os
+import reprlib
+import warnings
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from numbers import Real
+from pathlib import Path
+from typing import Any, TypeAlias
+
+from pydcg import arguments
+from pydcg.errors import DataWarning, Error, FileError, InputError
+from pydcg.formats import mat
+from pydcg.formats.files import as_path
+from pydcg.formats.input_data import trip_from_fields, trips_from_struct
+from pydcg.formats.reading_options import SPEED_UNITS, ReadingOptions
+from pydcg.formats.recordings import SUFFIXES, recordings_in
+from pydcg.synthesis.cycle import Cycle
+from pydcg.trips.account import Account, Trips
+from pydcg.trips.resampling import resample
+from pydcg.trips.trip import Trip
+
+Portion: TypeAlias = Any
+"""A file's path, a DataFrame, or a list of recordings."""
+
+_SAMPLES_PER_PORTION = 500_000
+_MAX_NESTING = 8
+
+
+def portions(source: Any, options: ReadingOptions) -> Iterator[Portion]:
+    """The source's files and tables one by one, and its other recordings in lists."""
+    recordings: list[Trip] = []
+    samples = 0
+    for item in _items(source, options, 0):
+        if isinstance(item, Trip):
+            recordings.append(item)
+            samples += item.speed.size
+        if recordings and (samples > _SAMPLES_PER_PORTION or not isinstance(item, Trip)):
+            yield recordings
+            recordings, samples = [], 0
+        if not isinstance(item, Trip):
+            yield item
+    if recordings:
+        yield recordings
+
+
+def _items(source: Any, options: ReadingOptions, depth: int) -> Iterator[Any]:
+    if isinstance(source, str | os.PathLike):
+        yield from _files(source)
+    elif isinstance(source, Trip) or hasattr(source, "columns"):
+        yield source
+    elif isinstance(source, Cycle):
+        yield Trip(source.speed, source.ts, grade=source.grade, name=source.tpm_name)
+    elif isinstance(source, Mapping):
+        yield trip_from_fields(source, "trip", options.ts)
+    elif mat.is_struct(source):
+        yield from trips_from_struct(source, "inputData", options.ts)
+    elif _is_numeric(source):
+        speed = arguments.vector(source, "The speed") * SPEED_UNITS[options.unit or "km/h"]
+        yield Trip(speed, options.ts or 1.0)
+    elif isinstance(source, Iterable) and depth < _MAX_NESTING:
+        for item in source:
+            yield from _items(item, options, depth + 1)
+    else:
+        raise InputError(
+            f"Cannot read trips from {reprlib.repr(source)}; "
+            "give a file, a folder, a pattern, a Trip, a vector of speeds, or a list of these."
+        )
+
+
+def _is_numeric(source: Any) -> bool:
+    if hasattr(source, "dtype"):
+        return bool(source.dtype != object)
+    if isinstance(source, memoryview):
+        return True
+    return isinstance(source, Sequence) and len(source) > 0 and isinstance(source[0], Real)
+
+
+def _files(source: str | os.PathLike[str]) -> list[Path]:
+    path = Path() if str(source) in (".", "./") else as_path(source)
+    if os.path.isdir(path):  # noqa: PTH112 (Path's own raises on a name that is too long)
+        files = sorted(file for file in path.rglob("*") if _is_log(file.relative_to(path), file))
+        if not files:
+            raise FileError(f"The folder {path} holds no log; pydcg reads {', '.join(SUFFIXES)}.")
+        return files
+    if os.path.lexists(path) or not glob.has_magic(str(path)):
+        return [path]
+    matches = sorted(glob.glob(str(path), recursive=True))  # noqa: PTH207 (it may be absolute)
+    if files := [file for file in map(Path, matches) if file.is_file()]:
+        return files
+    raise FileError(f"No file matches {path}; check the pattern.")
+
+
+def _is_log(relative: Path, file: Path) -> bool:
+    hidden = any(part.startswith((".", "~$", "__MACOSX")) for part in relative.parts)
+    return not hidden and file.name.lower().removesuffix(".gz").endswith(SUFFIXES) and file.is_file()
+
+
+def read_portion(portion: Portion, options: ReadingOptions) -> Trips:
+    """A portion's trips. An error goes into the account, so that other portions go on."""
+    account = Account(portion.name if isinstance(portion, Path) else "data")
+    try:
+        recordings = recordings_of(portion, options, account)
+    except Error as error:
+        return Trips([], [Account(account.source, error=error)])
+    return Trips(account.trips_of(recordings), [account])
+
+
+def recordings_of(portion: Portion, options: ReadingOptions, account: Account) -> list[Trip]:
+    """A portion's recordings, cleaned but not yet split into trips."""
+    found = portion if isinstance(portion, list) else recordings_in(portion, options, account)
+    return [resample(trip, options.ts or trip.ts) for trip in found]
+
+
+def check_accounts(accounts: Sequence[Account]) -> None:
+    """Raise where no trip came out. Otherwise warn of each source that could not be read."""
+    errors = [account.error for account in accounts if account.error is not None]
+    total = Account.total(accounts)
+    if total.trips:
+        for error in errors:
+            warnings.warn(f"Left out: {error}", DataWarning, stacklevel=3)
+    elif errors:
+        raise next((error for error in errors if isinstance(error, InputError)), errors[0])
+    else:
+        origin = accounts[0].source if len(accounts) == 1 else "the source"
+        cause = total.losses or ("the speed is always zero" if accounts else "it is empty")
+        raise InputError(
+            f"No trip is left in {origin} ({cause}); a trip starts and ends at rest, and moves "
+            "for at least 60 s at a mean of at least 10 km/h."
+        )

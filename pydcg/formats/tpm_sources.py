@@ -1,0 +1,28 @@
+"""A TPM from whatever stands for one: itself, a built-in name or a file."""
+
+import os
+import reprlib
+from typing import Any
+
+from pydcg.errors import InputError
+from pydcg.formats.builtin import builtin_name, builtin_tpm
+from pydcg.formats.files import as_path
+from pydcg.formats.tpm_file import read_tpm
+from pydcg.measures.categories import CATEGORIES
+from pydcg.model.tpm import TPM
+
+
+def as_tpm(value: Any) -> TPM:
+    """The TPM. A built-in name wins over a file that has the same name and no suffix."""
+    if isinstance(value, TPM):
+        return value
+    if isinstance(value, str) and (name := builtin_name(value)):
+        return builtin_tpm(name)
+    if isinstance(value, str | os.PathLike):
+        path = as_path(value)
+        if path.suffix or len(path.parts) > 1 or os.path.lexists(path):
+            return read_tpm(path)
+    raise InputError(
+        f"Unknown TPM {reprlib.repr(value)}; "
+        f"give the path of a .mat file, or one of {', '.join(CATEGORIES)}."
+    )

@@ -1,0 +1,48 @@
+"""States: the mean velocity and the acceleration of each interval, on a grid."""
+
+import math
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from pydcg import arguments
+from pydcg.arrays import Floats, Ints
+from pydcg.compiled import kernel, subroutine
+from pydcg.trips.trip import checked_ts
+
+VEL_RES = 1.0  # [km/h], the thesis's
+ACC_RES = 0.2  # [m/s²], the thesis's
+KMH = 3.6  # km/h in one m/s
+
+
+class Grid(NamedTuple):
+    """Sample time [s] and the resolutions of velocity [km/h] and acceleration [m/s²]."""
+
+    ts: float
+    vel_res: float
+    acc_res: float
+
+
+def checked_grid(ts: Any, vel_res: Any, acc_res: Any) -> Grid:
+    """A grid from a caller's arguments."""
+    return Grid(
+        checked_ts(ts),
+        arguments.number(vel_res, "vel_res [km/h]", 0.01, 20),
+        arguments.number(acc_res, "acc_res [m/s²]", 0.005, 5),
+    )
+
+
+@subroutine
+def nearest(value: float) -> int:
+    """Round as MATLAB does, ties away from zero, whatever the rounding noise."""
+    return int(value + math.copysign(0.5 + 1e-9, value))
+
+
+@kernel
+def to_states(speed: Floats, grid: Grid) -> Ints:
+    """N rows of (velocity, acceleration), in grid steps, from N+1 speed samples [km/h]."""
+    states = np.empty((speed.size - 1, 2), np.int32)
+    for k in range(speed.size - 1):
+        states[k, 0] = nearest((speed[k + 1] + speed[k]) / 2 / grid.vel_res)
+        states[k, 1] = nearest((speed[k + 1] - speed[k]) / KMH / grid.ts / grid.acc_res)
+    return states

@@ -1,0 +1,1 @@
+"""The transition probability matrix (TPM): fitting it, and selecting its variables."""

@@ -1,0 +1,106 @@
+"""What a TPM needs to know of its trips. Surveys add up, so trips need not stay in memory."""
+
+import warnings
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from pydcg.arrays import Floats, Ints
+from pydcg.errors import FewTripsWarning, InputError
+from pydcg.measures.categories import Category
+from pydcg.measures.characteristics import VARIABLE_COUNT, measure
+from pydcg.measures.states import Grid, to_states
+from pydcg.measures.sums import road_load
+from pydcg.model.chain import Chain, moves_along, summed
+from pydcg.model.selection import select
+from pydcg.model.tpm import MAX_CELLS, TPM
+from pydcg.trips.resampling import resample
+from pydcg.trips.trip import Trip
+from pydcg.trips.vehicle import THESIS_FIELDS, Vehicle
+
+ENOUGH_TRIPS = 100
+
+
+@dataclass(frozen=True, eq=False)
+class Survey:
+    """Transition counts, and one row of statistics and one car for each trip."""
+
+    grid: Grid
+    moves: Ints
+    counts: Floats
+    statistics: Floats
+    cars: Floats
+
+    @classmethod
+    def of(cls, trips: Sequence[Trip], grid: Grid, category: Category) -> "Survey":
+        """Count and measure the trips that belong to the category."""
+        moves, statistics, cars = [np.zeros((0, 4), np.int32)], [], []
+        for trip in trips:
+            states = to_states(resample(trip, grid.ts).speed, grid)
+            values = measure(states, grid, road_load(trip.vehicle))
+            if category.holds(values):
+                _check_cells(states)
+                moves.append(moves_along(states))
+                statistics.append(values)
+                cars.append(_car(trip.vehicle))
+        return cls(
+            grid,
+            *summed(np.vstack(moves)),
+            np.reshape(statistics, (-1, VARIABLE_COUNT)),
+            np.reshape(cars, (-1, len(THESIS_FIELDS))),
+        )
+
+    @classmethod
+    def behind(cls, tpm: TPM) -> "Survey":
+        """The survey that gave a TPM."""
+        if not tpm.counted:
+            raise InputError(
+                f"The TPM {tpm.name!r} has probabilities but no counts, so it cannot be merged; "
+                "fit it again from its trips."
+            )
+        cars = np.tile(_car(tpm.vehicle), (tpm.trip_count, 1))
+        return cls(tpm.grid, tpm.chain.moves, tpm.chain.weight, tpm.statistics, cars)
+
+    @classmethod
+    def total(cls, parts: Sequence["Survey"]) -> "Survey":
+        """Surveys on one grid, added up."""
+        return cls(
+            parts[0].grid,
+            *summed(np.vstack([p.moves for p in parts]), np.hstack([p.counts for p in parts])),
+            np.vstack([part.statistics for part in parts]),
+            np.vstack([part.cars for part in parts]),
+        )
+
+    def tpm(self, name: str, category: Category) -> TPM:
+        """The TPM, with the variables of all four methods selected."""
+        _check_cells(self.moves)
+        if len(self.statistics) < ENOUGH_TRIPS:
+            warnings.warn(
+                f"With {len(self.statistics)} trips the selection of variables is uncertain; "
+                f"it takes about {ENOUGH_TRIPS}.",
+                FewTripsWarning,
+                stacklevel=3,
+            )
+        return TPM(
+            name,
+            self.grid,
+            Chain.from_moves(self.moves, self.counts),
+            self.statistics,
+            select(self.statistics),
+            vehicle=Vehicle(*self.cars.mean(axis=0).round(9)),
+            category=category,
+        )
+
+
+def _car(vehicle: Vehicle) -> list[float]:
+    return [getattr(vehicle, name) for name in THESIS_FIELDS.values()]
+
+
+def _check_cells(states: Ints) -> None:
+    cells = (int(states[:, 0].max()) + 1) * (2 * int(np.abs(states[:, 1]).max()) + 1)
+    if cells > MAX_CELLS:
+        raise InputError(
+            f"The matrix would have {cells:,} cells, over the limit of {MAX_CELLS:,}; "
+            "use a coarser vel_res or acc_res, or remove jumps from the speed."
+        )

@@ -1,0 +1,120 @@
+"""The fitted model: a Markov chain, and the statistics that cycles must agree with."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from pydcg import arguments
+from pydcg.arrays import Floats
+from pydcg.errors import InputError
+from pydcg.measures.categories import CATEGORIES, Category
+from pydcg.measures.states import Grid
+from pydcg.measures.variables import INDEX, THESIS_NAMES
+from pydcg.model.chain import Chain
+from pydcg.model.selection import METHODS, Selection
+from pydcg.trips.account import Account
+from pydcg.trips.vehicle import DEFAULT_VEHICLE, Vehicle
+
+IDLE = (0, 0)
+MAX_CELLS = 2_000_000  # of the velocity × acceleration matrix
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class TPM:
+    """A transition probability matrix, with the trips' statistics.
+
+    Attributes:
+        name: What cycles record as their origin.
+        grid: Sample time and resolutions.
+        chain: Every transition between (velocity, acceleration) states, in grid steps.
+        statistics: Trips × 28: the 27 characteristics, then MTF (NaN where unknown).
+        selections: Each method's variables and diagnostics.
+        counted: Whether the chain's weights are counts. Another program's TPM has none.
+        vehicle: The mean of the trips' cars, which gives a cycle its MTF.
+        category: The limits that the trips lie within.
+        unrecognised: What its file held besides, kept for the next save.
+        accounts: How each source was read, on a TPM that comes straight from `fit`.
+    """
+
+    name: str
+    grid: Grid
+    chain: Chain
+    statistics: Floats
+    selections: dict[str, Selection]
+    counted: bool = True
+    vehicle: Vehicle = DEFAULT_VEHICLE
+    category: Category = CATEGORIES["all"]
+    unrecognised: dict[str, dict[str, Any]] = field(default_factory=dict)
+    accounts: tuple[Account, ...] = ()
+
+    @property
+    def ts(self) -> float:
+        """Sample time [s]."""
+        return self.grid.ts
+
+    @property
+    def vel_res(self) -> float:
+        """Velocity resolution [km/h]."""
+        return self.grid.vel_res
+
+    @property
+    def acc_res(self) -> float:
+        """Acceleration resolution [m/s²]."""
+        return self.grid.acc_res
+
+    @property
+    def trip_count(self) -> int:
+        """The number of trips behind the TPM."""
+        return len(self.statistics)
+
+    @property
+    def duration(self) -> float:
+        """The trips' median duration, which cycles aim for [s]."""
+        return float(np.median(self.of_trips("drivingTime")))
+
+    def of_trips(self, variable: str) -> Floats:
+        """One variable's value for each trip."""
+        return self.statistics[:, INDEX[arguments.choice(variable, "variable", INDEX)]]
+
+    def representative(self, method: str = "cluster") -> list[str]:
+        """The names of the variables that a method validates on."""
+        if arguments.choice(method, "method", METHODS) == "all":
+            return list(THESIS_NAMES)
+        return list(self.selection(method).variables)
+
+    def selection(self, method: str = "cluster") -> Selection:
+        """A method's variables and diagnostics."""
+        method = arguments.choice(method, "method", METHODS)
+        if method == "all":
+            return Selection(THESIS_NAMES)
+        if method in self.selections:
+            return self.selections[method]
+        if self.selections:
+            raise InputError(
+                f"The method {method} needs each trip's MTF, which the TPM {self.name!r} lacks; "
+                "use the method cluster, or name the variables."
+            )
+        raise InputError(
+            f"The TPM {self.name!r} has no two trips that differ, so it has no bands to validate "
+            "on; fit it on more trips, or pass variables=none for cycles without validation."
+        )
+
+    @cached_property
+    def walkable(self) -> Chain:
+        """The chain without dead ends and without states that a cycle cannot reach."""
+        home = self.chain.number_of(IDLE)
+        chain = self.chain if home is None else self.chain.within(self.chain.on_round_trips(home))
+        if home is None or not chain.states[:, 0].any():
+            raise InputError(
+                f"In the TPM {self.name!r} no transitions lead from rest to motion and back; "
+                "fit it on trips that start and end at rest, with a finer velocity resolution."
+            )
+        return chain
+
+    def __repr__(self) -> str:
+        return (
+            f"TPM({self.name!r}, {self.trip_count} trips, {len(self.chain.states)} states, "
+            f"{len(self.chain.source)} transitions)"
+        )

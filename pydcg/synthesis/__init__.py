@@ -1,0 +1,1 @@
+"""From a TPM to cycles: the walk, the samplers, validation and the speed trace."""

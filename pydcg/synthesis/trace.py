@@ -1,0 +1,42 @@
+"""The speed samples that a simulator gets for a sequence of states."""
+
+import numpy as np
+
+from pydcg.arrays import Floats
+from pydcg.compiled import kernel
+from pydcg.measures.states import KMH, Grid
+
+
+@kernel
+def speed_trace(velocity: Floats, acceleration: Floats, grid: Grid) -> Floats:
+    """The N+1 speeds [km/h] that best fit N mean velocities and N accelerations.
+
+    Weighted least squares, each error in units of its resolution, with rest pinned to zero.
+    The normal equations are tridiagonal.
+    """
+    count = velocity.size
+    gain = KMH * grid.ts  # speed change per acceleration
+    mean_weight = 1 / grid.vel_res**2
+    change_weight = 1 / (gain * grid.acc_res) ** 2
+    coupling = mean_weight / 4 - change_weight
+    diagonal, speed = np.zeros(count + 1), np.zeros(count + 1)
+    for k in range(count):
+        mean, change = mean_weight * velocity[k] / 2, change_weight * gain * acceleration[k]
+        diagonal[k] += mean_weight / 4 + change_weight
+        diagonal[k + 1] += mean_weight / 4 + change_weight
+        speed[k] += mean - change
+        speed[k + 1] += mean + change
+    for k in range(count):
+        if velocity[k] == 0 and (acceleration[k] >= 0 or k == 0):
+            diagonal[k] = np.inf
+        if velocity[k] == 0 and (acceleration[k] <= 0 or k == count - 1):
+            diagonal[k + 1] = np.inf
+    for k in range(count):
+        diagonal[k + 1] -= coupling * coupling / diagonal[k]
+        speed[k + 1] -= coupling * speed[k] / diagonal[k]
+    speed[count] /= diagonal[count]
+    for k in range(count - 1, -1, -1):
+        speed[k] = (speed[k] - coupling * speed[k + 1]) / diagonal[k]
+    for k in range(count + 1):
+        speed[k] = speed[k] if speed[k] > 0 else 0.0
+    return speed

@@ -1,0 +1,1 @@
+"""Measured trips: the data types, resampling, cleaning and splitting."""

@@ -1,0 +1,103 @@
+"""What was done to a source on its way to trips."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from pydcg.errors import Error
+from pydcg.trips.splitting import split
+from pydcg.trips.trip import Trip
+
+
+@dataclass
+class Account:
+    """The account of one source, or the total of several.
+
+    Attributes:
+        source: The file's name.
+        columns: The column and unit chosen for each quantity.
+        mended: Samples changed or removed, by reason.
+        dropped: Parts dropped, by reason.
+        dropped_km: Their distance, by reason.
+        trips, km, hours: What was kept.
+        error: Why the source could not be read, if so.
+    """
+
+    source: str
+    columns: dict[str, str] = field(default_factory=dict)
+    mended: Counter[str] = field(default_factory=Counter)
+    dropped: Counter[str] = field(default_factory=Counter)
+    dropped_km: dict[str, float] = field(default_factory=dict)
+    trips: int = 0
+    km: float = 0.0
+    hours: float = 0.0
+    error: Error | None = None
+
+    def mend(self, reason: str, samples: int) -> None:
+        """Note mended samples."""
+        if samples:
+            self.mended[reason] += int(samples)
+
+    def drop(self, reason: str, km: float, parts: int = 1) -> None:
+        """Note dropped parts."""
+        self.dropped[reason] += parts
+        self.dropped_km[reason] = self.dropped_km.get(reason, 0.0) + km
+
+    def trips_of(self, recordings: Iterable[Trip]) -> list[Trip]:
+        """Split recordings into trips, and note what was kept and dropped."""
+        kept: list[Trip] = []
+        for recording in recordings:
+            pieces = split(recording)
+            kept += pieces.trips
+            for reason, km in pieces.dropped:
+                self.drop(reason, km)
+        self.trips += len(kept)
+        self.km += sum(trip.distance for trip in kept)
+        self.hours += sum(trip.duration for trip in kept) / 3600
+        return kept
+
+    @classmethod
+    def total(cls, accounts: Iterable["Account"]) -> "Account":
+        """The sum of accounts."""
+        total = cls("total")
+        for account in accounts:
+            total.mended += account.mended
+            for reason, parts in account.dropped.items():
+                total.drop(reason, account.dropped_km[reason], parts)
+            total.trips += account.trips
+            total.km += account.km
+            total.hours += account.hours
+        return total
+
+    @property
+    def losses(self) -> str:
+        """The dropped parts, in words."""
+        return "; ".join(
+            f"{reason}: {parts} ({self.dropped_km[reason]:.1f} km)"
+            for reason, parts in self.dropped.items()
+        )
+
+    def __str__(self) -> str:
+        if self.error is not None:
+            return f"{self.source}: not read. {self.error}"
+        details = {
+            "columns": "; ".join(f"{role}: {name}" for role, name in self.columns.items()),
+            "samples mended": "; ".join(f"{why}: {count:,}" for why, count in self.mended.items()),
+            "parts dropped": self.losses,
+        }
+        plural = "" if self.trips == 1 else "s"
+        head = f"{self.source}: {self.trips} trip{plural}, {self.km:,.1f} km, {self.hours:.1f} h"
+        return "\n".join([head, *(f"  {key}  {text}" for key, text in details.items() if text)])
+
+
+class Trips(list[Trip]):
+    """A list of trips, with an `Account` of each source in `accounts`."""
+
+    def __init__(self, trips: Iterable[Trip] = (), accounts: Iterable[Account] = ()) -> None:
+        super().__init__(trips)
+        self.accounts = list(accounts)
+
+    @property
+    def account(self) -> Account:
+        """The total of the accounts."""
+        return Account.total(self.accounts)

@@ -1,0 +1,59 @@
+"""A change of sample time that does not alias."""
+
+import math
+
+import numpy as np
+
+from pydcg.arrays import Floats
+from pydcg.trips.trip import Trip
+
+STEPPED_SIGNALS = {"speed_limit"}  # a mean of two such values would be a value that never held
+
+
+def same_ts(one: float, other: float) -> bool:
+    """Whether two sample times differ by no more than single precision does."""
+    return math.isclose(one, other, rel_tol=1e-6)
+
+
+def resample(trip: Trip, ts: float) -> Trip:
+    """The trip at the sample time `ts` [s]."""
+    if same_ts(trip.ts, ts):
+        return trip
+    time = trip.time
+    grid = np.arange(math.ceil(trip.duration / ts - 1e-9) + 1) * ts
+    speed = onto_grid("speed", time, trip.speed, grid)
+    speed[[0, -1]] = trip.speed[[0, -1]]
+    return trip.derived(speed, ts, lambda name, values: onto_grid(name, time, values, grid))
+
+
+def onto_grid(name: str, time: Floats, values: Floats, grid: Floats) -> Floats:
+    """A signal at evenly spaced times.
+
+    Samples that are denser than the grid are averaged over each grid step, which keeps the
+    distance and removes what would alias. Others are interpolated.
+    """
+    known = ~np.isnan(values)
+    if not known.all():
+        time, values = time[known], values[known]
+    if time.size == 0:
+        return np.full(grid.size, np.nan)
+    if name in STEPPED_SIGNALS:
+        return values[(np.searchsorted(time, grid + 1e-6) - 1).clip(0)]
+    step = grid[1] - grid[0]
+    nearby: Floats = np.interp(grid, time, values)
+    if time.size < 2 or np.median(np.diff(time)) > 0.75 * step:
+        return nearby
+    edges = np.append(grid - step / 2, grid[-1] + step / 2).clip(time[0], time[-1])
+    widths = np.diff(edges)
+    means = np.divide(_areas(time, values, edges), widths, out=nearby.copy(), where=widths > 1e-9)
+    if name == "speed":
+        means[(nearby == 0) | (means < 1e-6)] = 0  # averaging must not erase a brief stop
+    return means
+
+
+def _areas(time: Floats, values: Floats, edges: Floats) -> Floats:
+    """The integral of the interpolated signal between each pair of edges."""
+    integral = np.append(0, np.cumsum(np.diff(time) * (values[1:] + values[:-1]) / 2))
+    before = np.searchsorted(time, edges, side="right") - 1
+    rest = (edges - time[before]) * (values[before] + np.interp(edges, time, values)) / 2
+    return np.diff(integral[before] + rest)

@@ -1,0 +1,99 @@
+"""One measured trip."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from pydcg import arguments
+from pydcg.arrays import Floats
+from pydcg.errors import InputError
+from pydcg.trips.vehicle import Vehicle, as_vehicle
+
+MAX_SPEED = 600.0  # [km/h]
+TS_RANGE = (0.001, 10.0)  # [s]
+
+
+class Trip:
+    """Evenly sampled speed, and what was logged beside it.
+
+    Attributes:
+        speed: [km/h].
+        ts: Sample time [s].
+        vehicle: The car that drove it; the thesis's default car if none is given.
+        grade: Rise over run at each sample [-], or None.
+        name: Where the trip comes from.
+        signals: Other logged values at each sample, by name. They may hold NaN.
+    """
+
+    def __init__(
+        self,
+        speed: ArrayLike,
+        ts: float = 1.0,
+        vehicle: Vehicle | Mapping[str, float] | None = None,
+        grade: ArrayLike | None = None,
+        name: str = "",
+        signals: Mapping[str, ArrayLike] | None = None,
+    ) -> None:
+        self.speed = checked_speed(speed)
+        self.ts = checked_ts(ts)
+        self.vehicle = as_vehicle(vehicle)
+        self.grade = None if grade is None else arguments.finite_vector(grade, "grade")
+        self.name = str(name)
+        self.signals = {key: arguments.vector(value, key) for key, value in (signals or {}).items()}
+        for key, values in {"grade": self.grade, **self.signals}.items():
+            if values is not None and values.size != self.speed.size:
+                raise InputError(
+                    f"{key} has {values.size} samples and speed has {self.speed.size}; "
+                    "give one value for each speed sample."
+                )
+        if self.grade is not None and np.abs(self.grade).max() > 1:
+            raise InputError("grade is beyond ±1; give it as rise over run, so 5 % is 0.05.")
+
+    @property
+    def time(self) -> Floats:
+        """Time of each sample, from zero [s]."""
+        return np.arange(self.speed.size) * self.ts
+
+    @property
+    def duration(self) -> float:
+        """[s]"""
+        return (self.speed.size - 1) * self.ts
+
+    @property
+    def distance(self) -> float:
+        """[km]"""
+        return float(self.speed.sum() - (self.speed[0] + self.speed[-1]) / 2) * self.ts / 3600
+
+    def derived(self, speed: Floats, ts: float, convert: Callable[[str, Floats], Floats]) -> "Trip":
+        """This trip with new samples; `convert(name, values)` maps the grade and each signal."""
+        grade = None if self.grade is None else convert("grade", self.grade)
+        signals = {key: convert(key, values) for key, values in self.signals.items()}
+        return Trip(speed, ts, self.vehicle, grade, self.name, signals)
+
+    def __repr__(self) -> str:
+        return f"Trip({self.name!r}, {self.duration:g} s, {self.distance:.2f} km, ts={self.ts:g})"
+
+
+def checked_ts(ts: Any) -> float:
+    """A usable sample time [s]."""
+    return arguments.number(ts, "The sample time ts [s]", *TS_RANGE)
+
+
+def checked_speed(speed: Any) -> Floats:
+    """A usable vector of speeds [km/h]."""
+    values = arguments.finite_vector(speed, "The speed")
+    if values.size < 2:
+        raise InputError(f"The speed has {values.size} samples; give at least two.")
+    if values.min() < 0:
+        raise InputError(
+            f"The speed is negative at sample {np.argmax(values < 0) + 1}; "
+            "take its absolute value if the vehicle reversed."
+        )
+    if values.max() > MAX_SPEED:
+        raise InputError(
+            f"The speed reaches {values.max():g} km/h, over the limit of {MAX_SPEED:g}; "
+            "check its unit and remove spikes."
+        )
+    return values
