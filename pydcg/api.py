@@ -8,7 +8,6 @@ from typing import Any, TypeAlias
 from numpy.typing import ArrayLike
 
 from pydcg import arguments
-from pydcg.errors import InputError
 from pydcg.formats import cycles_file, sources
 from pydcg.formats.files import as_path
 from pydcg.formats.fleet import Fitting, fit_sources
@@ -24,7 +23,6 @@ from pydcg.parallel import Progress, usable_cores
 from pydcg.synthesis.batch import MAX_CYCLES, generate_batch
 from pydcg.synthesis.cycle import Cycle
 from pydcg.synthesis.request import Request
-from pydcg.synthesis.validation import LIMIT
 from pydcg.trips.account import Trips
 from pydcg.trips.trip import checked_speed
 from pydcg.trips.vehicle import Vehicle, as_vehicle
@@ -132,13 +130,13 @@ def generate(
     tpm: TPM | PathLike = "all",
     n: int = 1,
     seed: int | None = None,
-    method: str = "cluster",
+    method: str = Request.method,
     variables: Sequence[str | int] | str | None = None,
-    limit: float = LIMIT,
+    limit: float = Request.limit,
     duration: float | None = None,
     distance: float | None = None,
     route: Any = None,
-    sampler: str = "rejection",
+    sampler: str = Request.sampler,
     workers: int | None = None,
     *,
     executor: Executor | None = None,

@@ -1,4 +1,4 @@
-"""How hot loops are compiled: cached, serial, and free of the GIL."""
+"""How hot loops are compiled: cached and serial."""
 
 import sys
 import zlib
@@ -9,17 +9,21 @@ from typing import Any, TypeVar, cast
 
 import numba
 from numba.extending import is_jitted
+from numpy.typing import NDArray
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 
 def kernel(function: Function) -> Function:
-    """Compile a function that Python calls."""
-    return _compile(function, cache=True, nogil=True, _nrt=True)
+    """Compile a short function that Python calls.
+
+    It keeps the GIL: waiting to get that back would take longer than the function does.
+    """
+    return _compile(function, cache=True, _nrt=True)
 
 
 def lean_kernel(function: Function) -> Function:
-    """Compile a function that Python calls and that allocates nothing.
+    """Compile a long-running function that Python calls. It frees the GIL and allocates nothing.
 
     Without Numba's reference counts, passing arrays between functions costs nothing.
     """
@@ -47,3 +51,14 @@ def _fingerprint(module_name: str) -> int:
     for name in sorted(imported - {module_name}):
         checksum = zlib.crc32(_fingerprint(name).to_bytes(4), checksum)
     return checksum
+
+
+_memmove = numba.types.ExternalFunction(
+    "memmove", numba.uintp(numba.uintp, numba.uintp, numba.uintp)
+)
+
+
+@subroutine
+def copy(target: NDArray[Any], source: NDArray[Any]) -> None:
+    """`target[: source.size] = source` on contiguous arrays, without Numba's temporary copy."""
+    _memmove(target.ctypes.data, source.ctypes.data, source.size * source.itemsize)

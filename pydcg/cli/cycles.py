@@ -21,7 +21,9 @@ def generate(
     limit: options.Limit = _GENERATE["limit"],
     duration: options.Duration = None,
     distance: options.Distance = None,
-    sampler: Annotated[str, Option(help="search, or the thesis's rejection.")] = _GENERATE["sampler"],
+    sampler: Annotated[str, Option(help="search, or the thesis's rejection.")] = _GENERATE[
+        "sampler"
+    ],
     workers: Annotated[int | None, Option(help="Threads; by default one for each core.")] = None,
     force: options.Force = False,
 ) -> None:

@@ -153,4 +153,6 @@ def _validation(table: Any, values: Floats, limit: Any) -> Validation | None:
     if getattr(table, "shape", ()) != (len(NAMES), 4):
         return None
     low, high, percentiles, required = arguments.numbers(table, "validation").T
-    return Validation(values, low, high, percentiles, required > 0, arguments.number(limit, "limit"))
+    return Validation(
+        values, low, high, percentiles, required > 0, arguments.number(limit, "limit")
+    )

@@ -30,7 +30,7 @@ def trip_from_fields(fields: Mapping[str, Any], origin: str, ts: float | None = 
             raise InputError("The field Ts is missing or empty; add it, or pass ts in seconds.")
         return Trip(
             given["velocity"],
-            given.get("Ts", ts),
+            given.get("Ts", ts or 1.0),
             _car(given.get("carCharacteristics")),
             given.get("grade"),
             mat.text(given.get("name")) or origin,

@@ -94,7 +94,9 @@ def _files(source: str | os.PathLike[str]) -> list[Path]:
 
 def _is_log(relative: Path, file: Path) -> bool:
     hidden = any(part.startswith((".", "~$", "__MACOSX")) for part in relative.parts)
-    return not hidden and file.name.lower().removesuffix(".gz").endswith(SUFFIXES) and file.is_file()
+    return (
+        not hidden and file.name.lower().removesuffix(".gz").endswith(SUFFIXES) and file.is_file()
+    )
 
 
 def read_portion(portion: Portion, options: ReadingOptions) -> Trips:

@@ -35,7 +35,8 @@ class Survey:
     @classmethod
     def of(cls, trips: Sequence[Trip], grid: Grid, category: Category) -> "Survey":
         """Count and measure the trips that belong to the category."""
-        moves, statistics, cars = [np.zeros((0, 4), np.int32)], [], []
+        moves: list[Ints] = [np.zeros((0, 4), np.int32)]
+        statistics, cars = [], []
         for trip in trips:
             states = to_states(resample(trip, grid.ts).speed, grid)
             values = measure(states, grid, road_load(trip.vehicle))

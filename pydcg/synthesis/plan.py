@@ -18,6 +18,7 @@ from pydcg.synthesis.problem import Extent, Task
 from pydcg.synthesis.random import stream
 from pydcg.synthesis.rejection import Rejection
 from pydcg.synthesis.request import Request
+from pydcg.synthesis.search import Search
 from pydcg.synthesis.trace import speed_trace
 from pydcg.synthesis.validation import Bands
 
@@ -40,8 +41,11 @@ class Plan:
         for name in self.bands.variables:
             goals.variable(name, self.bands.low[INDEX[name]], self.bands.high[INDEX[name]])
         self.extent = _extent(tpm, request, goals)
-        task = Task(chain, goals, self.extent, chain.number_of(IDLE) or 0, goals.velocity == 0)
-        self.sampler = Rejection(task)
+        # A cycle of a few minutes may have room for one stop only, and still needs its idle time.
+        may_wait = not self.extent.first_chance and self.extent.steps * tpm.ts < tpm.duration
+        idle = chain.number_of(IDLE) or 0
+        task = Task(chain, goals, self.extent, idle, goals.velocity == 0, may_wait)
+        self.sampler = Search(task) if request.sampler == "search" else Rejection(task)
 
     def cycle(self, seed: int, number: int, cancelled: threading.Event | None = None) -> Cycle:
         """A valid cycle, or `NoCycleError`."""

@@ -14,7 +14,7 @@ from pydcg.measures.characteristics import VARIABLE_COUNT
 from pydcg.model.chain import Chain
 from pydcg.synthesis.goals import Goal, Goals
 from pydcg.synthesis.score import FIRST_FREE_COLUMN, TOTAL, Score, Workspace
-from pydcg.synthesis.walk import Ending, Walker, walker_of
+from pydcg.synthesis.walk import LANES, Ending, Walker, walker_of
 
 _LONGEST_OVERRUN = 4 * 3600.0  # how far past its target a walk may look for an ending [s]
 _LOOKAHEAD = 100  # steps over which a state's chance of avoiding banned states is taken
@@ -39,18 +39,28 @@ class Extent(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Task:
-    """What to find: a path that leaves `start`, ends in a `final` state and meets the goals."""
+    """What to find: a path from `start` to a `final` state that meets the goals.
+
+    Its first step leaves the start, unless it `may_wait` there.
+    """
 
     chain: Chain
     goals: Goals
     extent: Extent
     start: int
     final: Flags
+    may_wait: bool = False
+
+    @property
+    def first_steps(self) -> Ints:
+        """The transitions that a path can begin with."""
+        leaving = self.may_wait | (self.chain.target != self.start)
+        return np.flatnonzero((self.chain.source == self.start) & leaving)
 
 
 @dataclass(frozen=True, eq=False)
 class Problem:
-    """A task, compiled. Its last state is a copy of the start, which the first step must leave."""
+    """A task, compiled. Its last state is a copy of the start, whose exits are the first steps."""
 
     task: Task
     goals: list[Goal]
@@ -64,7 +74,7 @@ class Problem:
         """The state that each path begins with."""
         return len(self.task.chain.states)
 
-    def workspace(self) -> Workspace:
+    def workspace(self, longest_move: int = 0) -> Workspace:
         """Fresh arrays for one sampler."""
         steps = self.task.extent.steps
         capacity = 3 * steps + round(_LONGEST_OVERRUN / self.score.ts)
@@ -72,6 +82,8 @@ class Problem:
         return Workspace(
             np.empty(capacity, np.int32),
             np.empty(capacity, np.int32),
+            np.empty((LANES, longest_move + 1), np.int32),
+            np.empty(LANES),
             np.empty(width),
             np.empty(width),
             np.empty(VARIABLE_COUNT),
@@ -94,10 +106,8 @@ def compile_task(task: Task, avoid_bans: bool, ignored: Collection[str] = ()) ->
     goals = [goal for goal in source.goals if goal.name not in ignored]
     bans = [(name, states) for name, states in source.bans if name not in ignored]
     extra = list(source.columns)
-    outlook, log_weight = np.ones(len(chain.states)), np.zeros(len(chain.states))
-    if avoid_bans:
-        outlook, log_weight = _steering(task, bans)
-    else:
+    outlook, log_weight = _steering(task, bans if avoid_bans else [])
+    if not avoid_bans:
         for name, states in bans:
             goals.append(Goal(name, TOTAL, FIRST_FREE_COLUMN + len(extra), 0, -math.inf, 0.5))
             extra.append((states.astype(np.float64), 0.0))
@@ -115,10 +125,19 @@ def compile_task(task: Task, avoid_bans: bool, ignored: Collection[str] = ()) ->
     return Problem(
         task,
         goals,
-        walker_of(_with_start(chain, task.start, outlook)),
+        walker_of(_with_start(task, outlook)),
         Ending(progress, float(task.extent.target), task.final[with_start], moving),
         Score(
-            columns, initial, source.grid.ts, kind, first, second, low, high, np.ones(len(goals)), False
+            columns,
+            initial,
+            source.grid.ts,
+            kind,
+            first,
+            second,
+            low,
+            high,
+            np.ones(len(goals)),
+            False,
         ),
         math.log(max(chain.probability[resting].sum(), 1e-9)),
     )
@@ -140,13 +159,13 @@ def _steering(task: Task, bans: list[tuple[str, Flags]]) -> tuple[Floats, Floats
         if np.array_equal(alive, allowed):
             break
         allowed = alive
-    if not allowed[chain.target[(chain.source == task.start) & (chain.target != task.start)]].any():
+    if not allowed[chain.target[task.first_steps]].any():
         names = tuple(dict.fromkeys(name for name, _ in bans))
         raise NoCycleError(
             f"The limits on {', '.join(names)} leave no way to drive off and stop; loosen them.",
             names,
         )
-    outlook = allowed.astype(np.float64)
+    outlook: Floats = allowed.astype(np.float64)
     for _ in range(_LOOKAHEAD if bans else 0):
         outlook = chain.expected(outlook)
         outlook = np.maximum(outlook / outlook.max(), 1e-12) * allowed
@@ -154,12 +173,12 @@ def _steering(task: Task, bans: list[tuple[str, Flags]]) -> tuple[Floats, Floats
     return outlook, np.log(np.divide(ahead, outlook, out=np.ones_like(ahead), where=allowed))
 
 
-def _with_start(chain: Chain, start: int, outlook: Floats) -> Chain:
-    """The chain, weighted by outlook, with one more state that has the start's other exits."""
-    exits = np.flatnonzero((chain.source == start) & (chain.target != start))
+def _with_start(task: Task, outlook: Floats) -> Chain:
+    """The chain, weighted by outlook, with one more state whose exits are the first steps."""
+    chain, exits = task.chain, task.first_steps
     source = np.append(chain.source, np.full(exits.size, len(chain.states)))
     target = np.append(chain.target, chain.target[exits])
     weight = np.append(chain.probability, chain.probability[exits]) * outlook[target]
     used = weight > 0
-    states = np.vstack([chain.states, chain.states[start]])
+    states = np.vstack([chain.states, chain.states[task.start]])
     return Chain(states, source[used], target[used], weight[used])

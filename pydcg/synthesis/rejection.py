@@ -5,11 +5,11 @@ from collections.abc import Iterator
 import numpy as np
 
 from pydcg.arrays import Floats, Ints
-from pydcg.compiled import lean_kernel
+from pydcg.compiled import copy, lean_kernel
 from pydcg.errors import NoCycleError
 from pydcg.synthesis.problem import Task, compile_task
 from pydcg.synthesis.random import Stream
-from pydcg.synthesis.score import Score, Workspace, add_stretch, copy, penalty
+from pydcg.synthesis.score import Score, Workspace, add_stretch, penalty
 from pydcg.synthesis.walk import Ending, Walker, walk_to_end
 
 MAX_STEPS = 1_000_000_000  # for one cycle: about ten seconds

@@ -7,6 +7,7 @@ from pydcg import arguments
 from pydcg.errors import InputError
 from pydcg.measures.variables import named
 from pydcg.model.selection import METHODS
+from pydcg.synthesis.validation import LIMIT
 
 SAMPLERS = ("search", "rejection")
 DURATION_RANGE = (30.0, 48 * 3600.0)  # [s]
@@ -17,12 +18,12 @@ DISTANCE_RANGE = (0.1, 5000.0)  # [km]
 class Request:
     """The options of `pydcg.generate` that shape a cycle. That function documents them."""
 
-    method: str
-    variables: tuple[str, ...] | None
-    limit: float
-    duration: float | None
-    distance: float | None
-    sampler: str
+    method: str = "cluster"
+    variables: tuple[str, ...] | None = None
+    limit: float = LIMIT
+    duration: float | None = None
+    distance: float | None = None
+    sampler: str = "search"
 
     def __post_init__(self) -> None:
         if self.duration is not None and self.distance is not None:

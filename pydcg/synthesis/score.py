@@ -40,6 +40,8 @@ class Workspace(NamedTuple):
 
     path: Ints
     spare: Ints
+    lanes: Ints
+    places: Floats
     sums: Floats
     trial: Floats
     variables: Floats
@@ -66,13 +68,6 @@ def add_stretch(sums: Floats, columns: Floats, moving: Flags, path: Ints, sign: 
         stops += was_moving > is_moving
         was_moving = is_moving
     sums[STOPS] += sign * stops
-
-
-@subroutine
-def copy(target: Floats | Ints, source: Floats | Ints) -> None:
-    """Slice assignment, without the allocation that Numba makes for it."""
-    for k in range(source.size):
-        target[k] = source[k]
 
 
 @subroutine

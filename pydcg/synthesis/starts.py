@@ -3,9 +3,9 @@
 import math
 
 from pydcg.arrays import Floats
-from pydcg.compiled import lean_kernel
+from pydcg.compiled import copy, lean_kernel
 from pydcg.synthesis.random import Stream, uniform
-from pydcg.synthesis.score import LOG_WEIGHT, Score, Workspace, add_stretch, copy, penalty
+from pydcg.synthesis.score import LOG_WEIGHT, Score, Workspace, add_stretch, penalty
 from pydcg.synthesis.walk import Ending, Walker, walk_to_end
 
 

@@ -16,7 +16,7 @@ def speed_trace(velocity: Floats, acceleration: Floats, grid: Grid) -> Floats:
     """
     count = velocity.size
     gain = KMH * grid.ts  # speed change per acceleration
-    mean_weight = 1 / grid.vel_res**2
+    mean_weight = 0.5 / grid.vel_res**2  # at full weight, cruise time grows by up to 2 %
     change_weight = 1 / (gain * grid.acc_res) ** 2
     coupling = mean_weight / 4 - change_weight
     diagonal, speed = np.zeros(count + 1), np.zeros(count + 1)

@@ -10,6 +10,8 @@ from pydcg.compiled import kernel, subroutine
 from pydcg.model.chain import Chain
 from pydcg.synthesis.random import STRIDE, Stream, scramble
 
+LANES = 4
+
 # A slot packs a 22-bit threshold and two 21-bit state numbers, so that a step reads one word.
 _STATE_BITS = np.uint64(21)
 _STATE_MASK = np.uint64(2**21 - 1)
@@ -43,7 +45,7 @@ def walker_of(chain: Chain) -> Walker:
     threshold = (fill * 2**22).round().clip(1, 2**22 - 1).astype(np.uint64)
     slots = threshold << 2 * _STATE_BITS | chain.target.astype(np.uint64) << _STATE_BITS
     rows = firsts.astype(np.uint64) << _HALF | degrees.astype(np.uint64)
-    return Walker(rows, slots | alias.astype(np.uint64))
+    return Walker(rows, (slots | alias.astype(np.uint64)).astype(np.uint64))
 
 
 @kernel
@@ -85,6 +87,25 @@ def walk(walker: Walker, rng: Stream, path: Ints) -> None:
         counter += STRIDE
         state = step(walker, state, counter)
         path[k] = state
+    rng[0] = counter
+
+
+@subroutine
+def walk_lanes(walker: Walker, rng: Stream, lanes: Ints, steps: int) -> None:
+    """Walk from the first state of each of the `LANES` rows.
+
+    A step waits for two reads from memory. Four walks at once take little longer than one.
+    """
+    a, b = np.uint64(lanes[0, 0]), np.uint64(lanes[1, 0])
+    c, d = np.uint64(lanes[2, 0]), np.uint64(lanes[3, 0])
+    counter = rng[0]
+    for k in range(steps):
+        a = step(walker, a, counter + STRIDE)
+        b = step(walker, b, counter + STRIDE * np.uint64(2))
+        c = step(walker, c, counter + STRIDE * np.uint64(3))
+        counter += STRIDE * np.uint64(4)
+        d = step(walker, d, counter)
+        lanes[0, k + 1], lanes[1, k + 1], lanes[2, k + 1], lanes[3, k + 1] = a, b, c, d
     rng[0] = counter
 
 

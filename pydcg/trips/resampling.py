@@ -38,7 +38,7 @@ def onto_grid(name: str, time: Floats, values: Floats, grid: Floats) -> Floats:
     if time.size == 0:
         return np.full(grid.size, np.nan)
     if name in STEPPED_SIGNALS:
-        return values[(np.searchsorted(time, grid + 1e-6) - 1).clip(0)]
+        return np.asarray(values[(np.searchsorted(time, grid + 1e-6) - 1).clip(0)])
     step = grid[1] - grid[0]
     nearby: Floats = np.interp(grid, time, values)
     if time.size < 2 or np.median(np.diff(time)) > 0.75 * step:
@@ -56,4 +56,4 @@ def _areas(time: Floats, values: Floats, edges: Floats) -> Floats:
     integral = np.append(0, np.cumsum(np.diff(time) * (values[1:] + values[:-1]) / 2))
     before = np.searchsorted(time, edges, side="right") - 1
     rest = (edges - time[before]) * (values[before] + np.interp(edges, time, values)) / 2
-    return np.diff(integral[before] + rest)
+    return np.asarray(np.diff(integral[before] + rest))

@@ -1,0 +1,80 @@
+import os
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+from support import FIXTURES, ROOT, missing
+
+import pydcg
+
+settings.register_profile("quick", max_examples=40, deadline=None, derandomize=True, database=None)
+settings.load_profile("quick")
+
+
+@pytest.fixture(scope="session")
+def shared():
+    """The public measurements and reference results, which the repository does not hold."""
+    folder = Path(os.environ.get("PYDCG_DATA", ROOT.parent / "shared"))
+    if not (folder / "reference").is_dir():
+        missing(f"the public data is not in {folder}; set PYDCG_DATA")
+    return folder
+
+
+@pytest.fixture(scope="session")
+def real_trips(shared):
+    return pydcg.read_trips(shared / "reference/inputData_cmap.mat")
+
+
+@pytest.fixture(scope="session")
+def trips():
+    return pydcg.read_trips(FIXTURES / "trips.mat")
+
+
+@pytest.fixture(scope="session")
+def tpm(trips):
+    return pydcg.fit(trips, name="invented")
+
+
+@pytest.fixture(scope="session")
+def cycles():
+    return pydcg.generate("urban", 3, seed=1)
+
+
+@pytest.fixture
+def octave(tmp_path):
+    """Runs code in Octave, in `tmp_path`, and returns what it printed."""
+    program = shutil.which("octave-cli") or missing("GNU Octave is not installed")
+
+    def run(code, **environment):
+        (tmp_path / "test_script.m").write_text(code, encoding="utf-8")
+        result = subprocess.run(
+            [program, "--norc", "--no-history", "test_script.m"],
+            cwd=tmp_path,
+            env={**os.environ, "LC_ALL": "C.UTF-8", **environment},
+            capture_output=True,
+            encoding="utf-8",
+            timeout=300,
+        )
+        assert result.returncode == 0, result.stdout + result.stderr
+        return result.stdout
+
+    return run
+
+
+@pytest.fixture
+def command(tmp_path, monkeypatch, capsys):
+    """Runs the command in `tmp_path`, checks its exit code, and returns all that it printed."""
+    from pydcg.cli import main
+
+    monkeypatch.chdir(tmp_path)
+
+    def run(*arguments, code=0):
+        with pytest.raises(SystemExit) as stop:
+            main([str(argument) for argument in arguments])
+        printed = "".join(capsys.readouterr())
+        assert stop.value.code == code, printed
+        return printed
+
+    return run

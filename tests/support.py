@@ -1,0 +1,66 @@
+"""Helpers that several test files share."""
+
+import os
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+ROOT = Path(__file__).parents[1]
+FIXTURES = ROOT / "fixtures"
+
+
+def missing(reason):
+    """Skip a test whose tool or data is absent; in CI, fail it."""
+    if os.environ.get("CI") == "true":
+        pytest.fail(reason)
+    pytest.skip(reason)
+
+
+def hill(top=50.0, cruise=80, ramp=10):
+    """From rest up to a speed and back: one micro-trip [km/h]."""
+    up = np.linspace(0, top, ramp + 1)
+    return np.concatenate([up, np.full(cruise, top), up[::-1]])
+
+
+def values_of(cycles):
+    """Cycles × 28 characteristics."""
+    return np.array([list(cycle.characteristics.values()) for cycle in cycles])
+
+
+def steps_of(cycle, tpm):
+    """A cycle's states in grid steps."""
+    states = np.column_stack([cycle.velocity / tpm.vel_res, cycle.acceleration / tpm.acc_res])
+    return states.round().astype(int)
+
+
+def uses_known_transitions(cycle, tpm):
+    states = steps_of(cycle, tpm)
+    known = set(map(tuple, tpm.chain.moves.tolist()))
+    return set(map(tuple, np.hstack([states[:-1], states[1:]]).tolist())) <= known
+
+
+def lies_in_bands(cycle, tpm, names, limit=25):
+    """Checked with NumPy on the trips' statistics, not with the cycle's own validation."""
+    for name in names:
+        edges = [50 - limit / 2, 50 + limit / 2]
+        low, high = np.percentile(tpm.of_trips(name), edges, method="hazen")
+        if not low - 1e-9 <= cycle.characteristics[name] <= high + 1e-9:
+            return False
+    return True
+
+
+def same_cycles(some, others):
+    return len(some) == len(others) and all(
+        np.array_equal(one.speed, other.speed) and np.array_equal(one.velocity, other.velocity)
+        for one, other in zip(some, others, strict=True)
+    )
+
+
+def same_tpm(one, other):
+    return (
+        one.grid == other.grid
+        and np.array_equal(one.chain.moves, other.chain.moves)
+        and np.array_equal(one.chain.weight, other.chain.weight)
+        and np.array_equal(one.statistics, other.statistics)
+    )

@@ -1,0 +1,40 @@
+import array
+
+import numpy as np
+import pytest
+
+import pydcg
+
+
+@pytest.mark.parametrize(
+    "speed",
+    [[0, 5, 0], np.array([[0, 5, 0]], np.uint8), [[0], [5], [0]], array.array("d", [0, 5, 0])],
+)
+def test_rows_columns_and_integers_become_one_vector(speed):
+    assert pydcg.Trip(speed).speed.tolist() == [0.0, 5.0, 0.0]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ({"speed": [0, np.nan, 0]}, "NaN or infinite at sample 2; remove or interpolate"),
+        ({"speed": [0, 3, -1]}, "negative at sample 3; take its absolute value"),
+        ({"speed": [0, 1e9]}, "check its unit"),
+        ({"speed": [1]}, "at least two"),
+        ({"speed": np.zeros((3, 2))}, "not a 3×2 matrix"),
+        ({"speed": "fast"}, "must be numeric"),
+        ({"speed": [0, 1], "ts": 0}, "from 0.001 to 10"),
+        ({"speed": [0, 1], "grade": [0]}, "one value for each speed sample"),
+        ({"speed": [0, 1], "grade": [0, 5]}, "5 % is 0.05"),
+        ({"speed": [0, 1], "vehicle": {"mv": -1}}, "mass must be from"),
+        ({"speed": [0, 1], "vehicle": {"weight": 1}}, "Unknown vehicle field 'weight'"),
+    ],
+)
+def test_bad_input_says_what_to_do(arguments, message):
+    with pytest.raises(pydcg.InputError, match=message):
+        pydcg.Trip(**arguments)
+
+
+def test_distance_and_duration():
+    trip = pydcg.Trip([0, 36, 36, 0], ts=2)
+    assert (trip.duration, trip.distance) == (6, pytest.approx(0.04))
