@@ -42,7 +42,8 @@ def trip_from_fields(fields: Mapping[str, Any], origin: str, ts: float | None = 
 
 def _car(value: Any) -> Any:
     if not mat.is_struct(value):
-        return value
+        # SciPy reads a struct without fields as a cell that holds None.
+        return None if mat.plain(value) == [None] else value
     fields = mat.record(value, *THESIS_FIELDS)
     if fields and not fields.keys() & THESIS_FIELDS.keys():
         return fields  # `as_vehicle` names the wrong field

@@ -149,7 +149,7 @@ def _propose_tail(
         progress -= ending.progress[work.path[k]]
     work.spare[0] = work.path[at]
     room = work.spare[: min(rule.longest_tail + 1, work.spare.size - at)]
-    walked, steps = walk_to_end(walker, ending, rng, room, progress)
+    walked, steps = walk_to_end(walker, ending, rng, room, 0, progress)
     if walked < 2:
         return Move(at, old, steps, 0.0)
     return Move(at, old, walked - 1, choices / min(at + walked - 1, rule.longest_tail))

@@ -74,7 +74,7 @@ class Problem:
         """The state that each path begins with."""
         return len(self.task.chain.states)
 
-    def workspace(self, longest_move: int = 0) -> Workspace:
+    def workspace(self, lane_steps: int = 0) -> Workspace:
         """Fresh arrays for one sampler."""
         steps = self.task.extent.steps
         capacity = 3 * steps + round(_LONGEST_OVERRUN / self.score.ts)
@@ -82,7 +82,7 @@ class Problem:
         return Workspace(
             np.empty(capacity, np.int32),
             np.empty(capacity, np.int32),
-            np.empty((LANES, longest_move + 1), np.int32),
+            np.empty((LANES, lane_steps + 1), np.int32),
             np.empty(LANES),
             np.empty(width),
             np.empty(width),

@@ -7,10 +7,11 @@ import numpy as np
 from pydcg.arrays import Floats, Ints
 from pydcg.compiled import copy, lean_kernel
 from pydcg.errors import NoCycleError
+from pydcg.measures.sums import STATES
 from pydcg.synthesis.problem import Task, compile_task
 from pydcg.synthesis.random import Stream
 from pydcg.synthesis.score import Score, Workspace, add_stretch, penalty
-from pydcg.synthesis.walk import Ending, Walker, walk_to_end
+from pydcg.synthesis.walk import LANES, Ending, Walker, walk_lanes, walk_to_end
 
 MAX_STEPS = 1_000_000_000  # for one cycle: about ten seconds
 _STEPS_PER_CALL = 5_000_000  # between two chances to interrupt
@@ -26,7 +27,9 @@ class Rejection:
     def candidates(self, rng: Stream) -> Iterator[Ints | None]:
         """Paths that meet the goals, and None between rounds. Raises when the work is used up."""
         problem = self.problem
-        work = problem.workspace()
+        extent = problem.task.extent
+        # No cycle ends before its time is up, so several can be walked that far side by side.
+        work = problem.workspace(max(int(extent.target) - 2, 0) if extent.column == STATES else 0)
         hits = np.zeros(len(problem.goals))
         tries = total = 0
         while total < MAX_STEPS:
@@ -64,9 +67,15 @@ def _draw(
 ) -> tuple[int, int, int]:
     """The length of the first cycle that meets the goals (0 if none did), tries and steps."""
     tries = total = 0
-    work.path[0] = start
+    head = work.lanes.shape[1] - 1
+    for lane in range(LANES):
+        work.lanes[lane, 0] = start
     while total < _STEPS_PER_CALL:
-        length, steps = walk_to_end(walker, ending, rng, work.path, ending.progress[start])
+        if tries % LANES == 0:
+            walk_lanes(walker, rng, work.lanes, head)
+        copy(work.path, work.lanes[tries % LANES])
+        progress = (head + 1) * ending.progress[start]
+        length, steps = walk_to_end(walker, ending, rng, work.path, head, progress)
         tries += 1
         total += steps + 1
         if length > 1:

@@ -23,7 +23,7 @@ _WORK_PER_CALL = 20_000_000  # between two chances to interrupt
 
 _WORK_PER_STEP = np.array([0.0, 150, 2150, 3000])
 _PRESSURE = np.array([3.0, 8, 30, 1000])  # per standard deviation outside a band
-_STAY = 0.45  # rounds inside the bands for each second of the cycle
+_STAY = 0.6  # rounds inside the bands for each second of the cycle
 _STARTS = 10
 _DETOUR = (5.0, 250.0)  # [s]
 _TAIL = 600.0  # [s]

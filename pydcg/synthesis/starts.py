@@ -27,7 +27,7 @@ def best_walk(
     best, length, total = -math.inf, 0, 0
     work.spare[0] = start
     for row in goal_values:
-        walked, steps = walk_to_end(walker, ending, rng, work.spare, ending.progress[start])
+        walked, steps = walk_to_end(walker, ending, rng, work.spare, 0, ending.progress[start])
         total += steps + 1
         if walked > 1:
             copy(work.trial, score.initial)

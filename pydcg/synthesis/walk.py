@@ -111,16 +111,16 @@ def walk_lanes(walker: Walker, rng: Stream, lanes: Ints, steps: int) -> None:
 
 @subroutine
 def walk_to_end(
-    walker: Walker, ending: Ending, rng: Stream, path: Ints, progress: float
+    walker: Walker, ending: Ending, rng: Stream, path: Ints, last: int, progress: float
 ) -> tuple[int, int]:
-    """Walk from the first state of `path`, which has `progress` behind it, to the ending.
+    """Walk on from `path[last]`, which has `progress` behind it, to the ending.
 
-    Returns the length with one state at rest kept at the end, and the steps taken. The length
+    Returns the length with one state at rest kept at the end, and the steps in all. The length
     is under 2 where the walk never moved or did not fit.
     """
-    state, counter = np.uint64(path[0]), rng[0]
+    state, counter = np.uint64(path[last]), rng[0]
     length = steps = 0
-    for steps in range(1, path.size):
+    for steps in range(last + 1, path.size):
         counter += STRIDE
         state = step(walker, state, counter)
         path[steps] = state
