@@ -1,5 +1,6 @@
 """New, statistically validated driving cycles from measured vehicle trips."""
 
+from pydcg import bridge
 from pydcg.api import (
     characteristics,
     export,
@@ -9,6 +10,7 @@ from pydcg.api import (
     load_tpm,
     read_trips,
     save_tpm,
+    to_workspace,
 )
 from pydcg.errors import (
     DataWarning,
@@ -40,6 +42,7 @@ __all__ = [
     "Trip",
     "Vehicle",
     "__version__",
+    "bridge",
     "characteristics",
     "export",
     "fit",
@@ -48,4 +51,5 @@ __all__ = [
     "load_tpm",
     "read_trips",
     "save_tpm",
+    "to_workspace",
 ]

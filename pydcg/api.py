@@ -3,14 +3,17 @@
 import os
 from collections.abc import Mapping, Sequence
 from concurrent.futures import Executor
+from pathlib import Path
 from typing import Any, TypeAlias
 
 from numpy.typing import ArrayLike
 
 from pydcg import arguments
 from pydcg.formats import cycles_file, sources
+from pydcg.formats.exports import export_cycles
 from pydcg.formats.files import as_path
 from pydcg.formats.fleet import Fitting, fit_sources
+from pydcg.formats.matlab_session import put_in_workspace
 from pydcg.formats.reading_options import ReadingOptions
 from pydcg.formats.tpm_file import write_tpm
 from pydcg.formats.tpm_sources import as_tpm
@@ -28,6 +31,7 @@ from pydcg.trips.trip import checked_speed
 from pydcg.trips.vehicle import Vehicle, as_vehicle
 
 PathLike: TypeAlias = str | os.PathLike[str]
+CyclesLike: TypeAlias = Cycle | Sequence[Cycle] | PathLike
 VehicleLike: TypeAlias = Vehicle | Mapping[str, float] | None
 
 
@@ -179,6 +183,18 @@ def load_cycles(path: PathLike) -> list[Cycle]:
     return cycles_file.read_cycles(as_path(path))
 
 
-def export(cycles: Cycle | Sequence[Cycle], path: PathLike, format: str | None = None) -> None:
-    """Write cycles as `ExportedCycles`."""
-    cycles_file.write_cycles([cycles] if isinstance(cycles, Cycle) else cycles, as_path(path))
+def export(cycles: CyclesLike, path: PathLike, format: str | None = None) -> list[Path]:
+    """Write cycles, replacing what is there, and return the files.
+
+    Args:
+        cycles: One or several cycles, or an `ExportedCycles` file.
+        path: Except in `exported-cycles`, several cycles go to `name_1`, `name_2` and so on.
+        format: exported-cycles, csv, xlsx, drive-cycle-source, from-workspace, from-file or
+            fastsim. By default the suffix decides, and `.mat` means exported-cycles.
+    """
+    return export_cycles(cycles_file.as_cycles(cycles), as_path(path), format)
+
+
+def to_workspace(cycles: CyclesLike, engine: Any = None, name: str = "ExportedCycles") -> None:
+    """Put cycles into a running MATLAB: an `engine` of `matlab.engine`, or the shared session."""
+    put_in_workspace(cycles_file.as_cycles(cycles), engine, str(name))

@@ -8,6 +8,7 @@ import typer
 
 from pydcg.cli import cycles, terminal, tpms
 from pydcg.errors import Error
+from pydcg.formats.matlab_session import toolbox_folder
 from pydcg.version import __version__
 
 app = typer.Typer(
@@ -36,6 +37,13 @@ def _pydcg(
 app.command()(cycles.generate)
 app.command()(tpms.fit)
 app.command()(tpms.info)
+app.command()(cycles.export)
+
+
+@app.command()
+def matlab_path() -> None:
+    """Print the folder of the MATLAB toolbox."""
+    print(toolbox_folder())
 
 
 def main(arguments: list[str] | None = None) -> None:

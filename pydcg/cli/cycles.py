@@ -3,10 +3,13 @@
 from pathlib import Path
 from typing import Annotated
 
-from typer import Option
+from typer import Argument, Option
 
-from pydcg import api
+from pydcg import api, arguments
 from pydcg.cli import options, summaries, terminal
+from pydcg.formats.exports import planned_files
+from pydcg.formats.files import as_path
+from pydcg.synthesis.batch import MAX_CYCLES
 
 _GENERATE = options.defaults(api.generate)
 
@@ -15,6 +18,7 @@ def generate(
     tpm: options.TpmName = _GENERATE["tpm"],
     n: options.Count = _GENERATE["n"],
     output: options.Output = Path("cycles.mat"),
+    format: options.Format = None,
     seed: options.Seed = None,
     method: options.Method = _GENERATE["method"],
     variables: options.Variables = None,
@@ -28,7 +32,7 @@ def generate(
     force: options.Force = False,
 ) -> None:
     """Generate validated driving cycles from a TPM."""
-    terminal.keep_existing([output], force)
+    _keep_existing(output, format, arguments.whole(n, "n", 1, MAX_CYCLES), force)
     with terminal.progress_bar("Generating") as progress:
         cycles = api.generate(
             tpm,
@@ -43,6 +47,28 @@ def generate(
             workers=workers,
             progress=progress,
         )
-    api.export(cycles, output)
+    files = api.export(cycles, output, format)
     summaries.show_cycles(cycles)
-    terminal.say(f"Wrote {output} (TPM {cycles[0].tpm_name}, seed {cycles[0].settings['seed']})")
+    terminal.say(
+        f"Wrote {_span(files)} (TPM {cycles[0].tpm_name}, seed {cycles[0].settings['seed']})"
+    )
+
+
+def export(
+    source: Annotated[Path, Argument(help="An ExportedCycles file.")],
+    output: options.Output,
+    format: options.Format = None,
+    force: options.Force = False,
+) -> None:
+    """Write saved cycles in another format."""
+    cycles = api.load_cycles(source)
+    _keep_existing(output, format, len(cycles), force)
+    terminal.say(f"Wrote {_span(api.export(cycles, output, format))}")
+
+
+def _keep_existing(output: Path, format: str | None, count: int, force: bool) -> None:
+    terminal.keep_existing(planned_files(as_path(output), format, count)[1], force)
+
+
+def _span(files: list[Path]) -> str:
+    return str(files[0]) if len(files) == 1 else f"{files[0]} to {files[-1].name}"

@@ -7,6 +7,7 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
+from pydcg.formats.exports import FORMATS
 from pydcg.formats.reading_options import SPEED_UNITS
 from pydcg.measures.categories import CATEGORIES
 from pydcg.model.selection import METHODS
@@ -25,6 +26,7 @@ Sources = Annotated[list[str], Argument(help="Files, folders or glob patterns.")
 TpmName = Annotated[str, Argument(help=f"A .mat file, or one of {', '.join(CATEGORIES)}.")]
 Output = Annotated[Path, Option("--output", "-o", help="The file to write.")]
 Force = Annotated[bool, Option("--force", help="Replace existing files.")]
+Format = Annotated[str | None, Option(help=f"One of {', '.join(FORMATS)}; by default by suffix.")]
 Count = Annotated[int, Option("-n", help="Number of cycles.")]
 Seed = Annotated[int | None, Option(help="The same seed gives the same result.")]
 Method = Annotated[str, Option(help=f"Whose variables to validate on: {', '.join(METHODS)}.")]

@@ -1,5 +1,6 @@
 """What commands print: tables on standard output, progress and notes on standard error."""
 
+import os
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -12,6 +13,7 @@ from rich.console import Console
 from rich.table import Table
 
 from pydcg.errors import FileError
+from pydcg.formats.files import as_path
 from pydcg.parallel import Progress
 
 
@@ -87,5 +89,5 @@ def compiling_notice() -> Any:
 def keep_existing(paths: Iterable[Path | None], force: bool) -> None:
     """Refuse, before any work is done, to replace a file without --force."""
     for path in paths:
-        if path is not None and not force and path.exists():
+        if path is not None and not force and os.path.lexists(as_path(path)):
             raise FileError(f"{path} exists; add --force to replace it, or choose another name.")

@@ -11,6 +11,7 @@ from pydcg.formats import mat
 from pydcg.formats.builtin import builtin_name
 from pydcg.formats.cycles_file import is_cycles
 from pydcg.formats.files import as_path
+from pydcg.formats.tpm_file import is_tpm
 from pydcg.measures.categories import CATEGORIES
 from pydcg.synthesis.validation import LIMIT
 
@@ -79,7 +80,7 @@ def info(
         return
     is_mat = source.lower().endswith(".mat") and as_path(source).is_file()
     values = mat.read_mat(as_path(source)).values() if is_mat else ()
-    if builtin_name(source) or any(mat.is_struct(value, "matrix") for value in values):
+    if builtin_name(source) or any(is_tpm(value) for value in values):
         tpm = api.load_tpm(source)
         summaries.show_tpm(tpm)
         summaries.show_bands(tpm, arguments.number(limit, "limit", 0, 100))

@@ -1,5 +1,7 @@
 """The thesis's `ExportedCycles` struct array."""
 
+import os
+import reprlib
 import zlib
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -11,6 +13,7 @@ from pydcg import arguments
 from pydcg.arrays import Floats
 from pydcg.errors import FileError, InputError
 from pydcg.formats import mat
+from pydcg.formats.files import as_path
 from pydcg.measures.characteristics import as_dict, measure
 from pydcg.measures.states import ACC_RES, VEL_RES, Grid
 from pydcg.measures.sums import road_load
@@ -69,6 +72,27 @@ def read_cycles(path: Path) -> list[Cycle]:
             "give a file that generate saved."
         )
     return [cycle for value in found for cycle in cycles_from_struct(value, path)]
+
+
+def as_cycles(value: Any) -> list[Cycle]:
+    """Cycles from a `Cycle`, a dict with the thesis's fields, a file, or a list of these."""
+    cycles: list[Cycle] = []
+    for item in value if isinstance(value, list | tuple) else [value]:
+        if isinstance(item, Cycle):
+            cycles.append(item)
+        elif isinstance(item, Mapping) and set(FIELDS) - {"duration", "characteristics"} <= set(
+            item
+        ):
+            cycles.append(_cycle(item, Path("struct")))
+        elif isinstance(item, str | os.PathLike):
+            cycles += read_cycles(as_path(item))
+        else:
+            raise InputError(
+                f"{reprlib.repr(item)} is no cycle; give what generate returned, or its file."
+            )
+    if not cycles:
+        raise InputError("There are no cycles; give at least one.")
+    return cycles
 
 
 def cycles_from_struct(value: Any, path: Path) -> list[Cycle]:

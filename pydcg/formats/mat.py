@@ -12,6 +12,7 @@ import scipy.io
 
 from pydcg.errors import FileError
 from pydcg.formats.files import reading, replacing
+from pydcg.formats.mat_writer import write_variables
 
 FORMAT_VERSION = 1
 MAX_UNPACKED = 2**30  # [bytes]
@@ -43,12 +44,12 @@ def read_mat(path: Path) -> dict[str, Any]:
     return {name: value for name, value in variables.items() if not name.startswith("__")}
 
 
-def write_mat(path: Path, variables: Mapping[str, Any]) -> None:
+def write_mat(path: Path, variables: Mapping[str, Any], packed: bool = True) -> None:
     """Write a v7 file. Values go through `to_matlab`."""
     converted = {name: to_matlab(value) for name, value in variables.items()}
     with replacing(path) as stream:
         try:
-            scipy.io.savemat(stream, converted, long_field_names=True, do_compression=True)
+            write_variables(stream, converted, packed)
         except (TypeError, scipy.io.matlab.MatWriteError) as error:
             raise FileError(
                 f"{path.name} would hold an object or over 4 GB in one variable, which a v7 MAT "
@@ -146,13 +147,18 @@ def records(value: Any, *spellings: str) -> list[dict[str, Any]]:
 
 
 def record(value: Any, *spellings: str) -> dict[str, Any]:
-    """The fields of a scalar struct; none for any other value."""
+    """The fields of a scalar struct, or a dict as it is; none for any other value."""
+    if isinstance(value, Mapping):
+        return dict(value)
     return records(value, *spellings)[0] if is_struct(value) and value.size == 1 else {}
 
 
 def is_empty(value: Any) -> bool:
     """Whether a value is missing or is one of MATLAB's empty arrays."""
-    return not isinstance(value, str) and getattr(value, "size", 0) == 0
+    if isinstance(value, Sequence) and not isinstance(value, str):
+        return len(value) == 0
+    is_nothing = value is None or type(value).__name__ == "MatlabCanonicalEmpty"  # mat-io's `[]`
+    return is_nothing or getattr(value, "size", 1) == 0
 
 
 def text(value: Any) -> str:
@@ -165,7 +171,7 @@ def text(value: Any) -> str:
 def plain(value: Any) -> Any:
     """A small value from `read_mat` as Python's own: text, number, list or dict; `[]` is None."""
     if not isinstance(value, np.ndarray):
-        return value
+        return None if is_empty(value) else value
     if value.dtype.kind in "UT" and value.size <= 1:
         return text(value)
     if is_struct(value):

@@ -57,10 +57,15 @@ def tpm_to_struct(tpm: TPM) -> dict[str, Any]:
     } | kept
 
 
+def is_tpm(value: Any) -> bool:
+    """Whether a value from a MAT file is meant as a TPM: it has two of the needed fields."""
+    return sum(mat.is_struct(value, field) for field in _NEEDED) >= 2
+
+
 def read_tpm(path: Path) -> TPM:
     """The TPM in a file, whatever its variable is called."""
     variables = mat.read_mat(path)
-    names = [name for name, value in variables.items() if mat.is_struct(value, "matrix")]
+    names = [name for name, value in variables.items() if is_tpm(value)]
     if not names:
         is_trips = any(mat.is_struct(value, "velocity", "Ts") for value in variables.values())
         raise FileError(

@@ -1,0 +1,52 @@
+"""SciPy's MAT writer, with two changes that `savemat` has no options for."""
+
+import io
+import struct
+import zlib
+from collections.abc import Mapping
+from typing import Any, BinaryIO
+
+import numpy as np
+from scipy.io.matlab import _mio5 as mio5
+
+_COMPRESSED, _UTF16, _CHAR_CLASS = 15, 17, 4
+
+
+class _VariableWriter(mio5.VarWriter5):  # type: ignore[misc]
+    _scalar_tag = b""
+
+    def write_char(self, arr: Any, codec: str = "ascii") -> None:
+        """Text beyond ASCII as UTF-16, as MATLAB writes it. Octave cuts SciPy's UTF-8 short."""
+        if arr.size != 1 or arr.item().isascii():
+            super().write_char(arr, codec)
+            return
+        units = np.frombuffer(arr.item().encode("utf-16", "replace"), np.uint16)[1:]
+        self.write_header((1, units.size), _CHAR_CLASS)
+        self.write_element(units, mdtype=_UTF16)
+
+    def write(self, arr: Any) -> None:
+        """Nameless scalars share their tag, which makes a batch of cycles far quicker to save."""
+        if type(arr) is not float or self._var_name:
+            super().write(arr)
+        elif self._scalar_tag:
+            self.file_stream.write(self._scalar_tag + struct.pack("=d", arr))
+        else:
+            start = self.file_stream.tell()
+            super().write(arr)
+            self._scalar_tag = bytes(self.file_stream.getbuffer()[start:-8])
+
+
+def write_variables(stream: BinaryIO, variables: Mapping[str, Any], packed: bool) -> None:
+    """Write a v7 file, or without `packed` a v6 one."""
+    file = mio5.MatFile5Writer(stream, unicode_strings=True, long_field_names=True)
+    file.write_file_header()
+    for name, value in variables.items():
+        writer = _VariableWriter(file)
+        writer.file_stream = buffer = io.BytesIO()
+        writer.write_top(value, name.encode("latin1"), False)
+        if packed:
+            body = zlib.compress(buffer.getbuffer(), 1)
+            stream.write(struct.pack("=II", _COMPRESSED, len(body)))
+            stream.write(body)
+        else:
+            stream.write(buffer.getbuffer())
