@@ -8,11 +8,13 @@ from pydcg.api import (
     generate,
     load_cycles,
     load_tpm,
+    merge,
     read_trips,
     save_tpm,
     to_workspace,
 )
 from pydcg.errors import (
+    ChoiceError,
     DataWarning,
     Error,
     FewTripsWarning,
@@ -31,6 +33,7 @@ from pydcg.version import __version__
 __all__ = [
     "TPM",
     "VARIABLES",
+    "ChoiceError",
     "Cycle",
     "DataWarning",
     "Error",
@@ -49,6 +52,7 @@ __all__ = [
     "generate",
     "load_cycles",
     "load_tpm",
+    "merge",
     "read_trips",
     "save_tpm",
     "to_workspace",

@@ -21,6 +21,7 @@ from pydcg.measures.categories import category_of
 from pydcg.measures.characteristics import as_dict, measure
 from pydcg.measures.states import ACC_RES, VEL_RES, checked_grid, to_states
 from pydcg.measures.sums import road_load
+from pydcg.model.survey import merged
 from pydcg.model.tpm import TPM
 from pydcg.parallel import Progress, usable_cores
 from pydcg.synthesis.batch import MAX_CYCLES, generate_batch
@@ -118,6 +119,12 @@ def fit(
     options = ReadingOptions.checked(speed, time, unit, ts)
     fitting = Fitting(options, limits, grid.vel_res, grid.acc_res)
     return fit_sources(trips_or_source, fitting, str(name or limits.name), executor, progress)
+
+
+def merge(tpms: Sequence[TPM | PathLike], name: str = "merged") -> TPM:
+    """The TPM that fitting on the trips of all these TPMs would give. They must share a grid."""
+    several = tpms if isinstance(tpms, list | tuple) else [tpms]
+    return merged([as_tpm(tpm) for tpm in several], str(name))
 
 
 def save_tpm(tpm: TPM | PathLike, path: PathLike) -> None:

@@ -50,6 +50,7 @@ VERBS: dict[str, Callable[..., Any]] = {
     "readTrips": api.read_trips,
     "characteristics": api.characteristics,
     "fit": api.fit,
+    "merge": api.merge,
     "loadTPM": api.load_tpm,
     "generate": api.generate,
     "export": api.export,

@@ -12,6 +12,15 @@ class InputError(Error, ValueError):
     """An argument or a data set cannot be used as it is."""
 
 
+class ChoiceError(InputError):
+    """A log leaves a choice open. `option` is the one to give, and `candidates` its values."""
+
+    def __init__(self, message: str, option: str = "", candidates: tuple[str, ...] = ()) -> None:
+        super().__init__(message)
+        self.option = option
+        self.candidates = candidates
+
+
 class FileError(Error):
     """A file cannot be read or written."""
 

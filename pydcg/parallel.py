@@ -2,9 +2,12 @@
 
 import os
 from collections import deque
-from collections.abc import Callable, Generator, Iterable
-from concurrent.futures import Executor, Future
+from collections.abc import Callable, Generator, Iterable, Iterator
+from concurrent.futures import BrokenExecutor, Executor, Future
+from contextlib import contextmanager
 from typing import TypeAlias, TypeVar
+
+from pydcg.errors import InputError, import_extra
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -26,18 +29,54 @@ def ordered_map(
     executor: Executor | None,
     ahead: int = 64,
 ) -> Generator[Result, None, None]:
-    """Like `executor.map`, but at most `ahead` items are submitted and not yet consumed."""
+    """Like `executor.map`, but at most `ahead` items are submitted and not yet consumed.
+
+    Where a pool breaks because it lost a worker, the remaining items are done here.
+    """
     if executor is None:
         yield from map(function, items)
         return
-    pending: deque[Future[Result]] = deque()
+    pending: deque[tuple[Item, Future[Result]]] = deque()
+
+    def submit(item: Item) -> Future[Result]:
+        try:
+            return executor.submit(function, item)
+        except BrokenExecutor as error:
+            failed: Future[Result] = Future()
+            failed.set_exception(error)
+            return failed
+
+    def oldest() -> Result:
+        item, future = pending.popleft()
+        try:
+            return future.result()
+        except BrokenExecutor:
+            return function(item)
+
     try:
         for item in items:
-            pending.append(executor.submit(function, item))
+            pending.append((item, submit(item)))
             if len(pending) >= ahead:
-                yield pending.popleft().result()
+                yield oldest()
         while pending:
-            yield pending.popleft().result()
+            yield oldest()
     finally:
-        for future in pending:
+        for _, future in pending:
             future.cancel()
+
+
+@contextmanager
+def cluster(address: str | None) -> Iterator[Executor | None]:
+    """An executor on the Dask scheduler at an address; None without one."""
+    if address is None:
+        yield None
+        return
+    distributed = import_extra("distributed", "dask")
+    try:
+        client = distributed.Client(address, timeout=5, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise InputError(
+            f"No Dask scheduler answers at {address}; give its address as tcp://host:port."
+        ) from error
+    with client:
+        yield client.get_executor(pure=False)

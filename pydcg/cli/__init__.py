@@ -36,6 +36,7 @@ def _pydcg(
 
 app.command()(cycles.generate)
 app.command()(tpms.fit)
+app.command()(tpms.merge)
 app.command()(tpms.info)
 app.command()(cycles.export)
 

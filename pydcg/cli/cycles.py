@@ -9,6 +9,7 @@ from pydcg import api, arguments
 from pydcg.cli import options, summaries, terminal
 from pydcg.formats.exports import planned_files
 from pydcg.formats.files import as_path
+from pydcg.parallel import cluster
 from pydcg.synthesis.batch import MAX_CYCLES
 
 _GENERATE = options.defaults(api.generate)
@@ -29,11 +30,12 @@ def generate(
         "sampler"
     ],
     workers: Annotated[int | None, Option(help="Threads; by default one for each core.")] = None,
+    scheduler: options.Scheduler = None,
     force: options.Force = False,
 ) -> None:
     """Generate validated driving cycles from a TPM."""
     _keep_existing(output, format, arguments.whole(n, "n", 1, MAX_CYCLES), force)
-    with terminal.progress_bar("Generating") as progress:
+    with cluster(scheduler) as executor, terminal.progress_bar("Generating") as progress:
         cycles = api.generate(
             tpm,
             n,
@@ -45,6 +47,7 @@ def generate(
             distance,
             sampler=sampler,
             workers=workers,
+            executor=executor,
             progress=progress,
         )
     files = api.export(cycles, output, format)

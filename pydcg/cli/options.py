@@ -34,6 +34,7 @@ Variables = Annotated[str | None, Option(help="Your own instead: names or number
 Limit = Annotated[float, Option(help="Width of each band around the median, in percentiles.")]
 Duration = Annotated[float | None, Option(help="Duration in s, met within 1 %.")]
 Distance = Annotated[float | None, Option(help="Distance in km, met within 1 %.")]
+Scheduler = Annotated[str | None, Option(metavar="ADDRESS", help="Work on this Dask cluster.")]
 Speed = Annotated[str | None, _reading("The speed column's name or number.")]
 Time = Annotated[str | None, _reading("The time column's name or number.")]
 Unit = Annotated[str | None, _reading(f"The speed's unit: {', '.join(SPEED_UNITS)}.")]

@@ -13,9 +13,11 @@ from pydcg.formats.cycles_file import is_cycles
 from pydcg.formats.files import as_path
 from pydcg.formats.tpm_file import is_tpm
 from pydcg.measures.categories import CATEGORIES
+from pydcg.parallel import cluster
 from pydcg.synthesis.validation import LIMIT
 
 _FIT = options.defaults(api.fit)
+_Name = Annotated[str | None, Option(help="The name that cycles record.")]
 _Limits = tuple[float, float] | None
 
 
@@ -31,22 +33,24 @@ def fit(
     ] = None,
     vel_res: Annotated[float, Option(help="Velocity resolution in km/h.")] = _FIT["vel_res"],
     acc_res: Annotated[float, Option(help="Acceleration resolution in m/s².")] = _FIT["acc_res"],
-    name: Annotated[str | None, Option(help="The name that cycles record.")] = None,
+    name: _Name = None,
     speed: options.Speed = None,
     time: options.Time = None,
     unit: options.Unit = None,
     ts: options.Ts = None,
     verbose: Annotated[bool, Option("--verbose", "-v", help="Account for each file.")] = False,
+    scheduler: options.Scheduler = None,
     force: options.Force = False,
 ) -> None:
     """Fit a TPM on measured trips."""
     terminal.keep_existing([output], force)
-    with terminal.progress_bar("Reading") as progress:
+    with cluster(scheduler) as executor, terminal.progress_bar("Reading") as progress:
         tpm = api.fit(
             sources,
             category,
             vel_res,
             acc_res,
+            executor,
             distance_limits=distance_limits,
             velocity_limits=velocity_limits,
             name=name,
@@ -58,6 +62,20 @@ def fit(
         )
     api.save_tpm(tpm, output)
     summaries.show_accounts(tpm.accounts, verbose)
+    summaries.show_tpm(tpm)
+    terminal.say(f"Wrote {output}")
+
+
+def merge(
+    tpms: Annotated[list[str], Argument(help="TPMs that share a grid.")],
+    output: options.Output = Path("tpm.mat"),
+    name: _Name = options.defaults(api.merge)["name"],
+    force: options.Force = False,
+) -> None:
+    """Merge TPMs into the one that all their trips would give."""
+    terminal.keep_existing([output], force)
+    tpm = api.merge(tpms, str(name))
+    api.save_tpm(tpm, output)
     summaries.show_tpm(tpm)
     terminal.say(f"Wrote {output}")
 

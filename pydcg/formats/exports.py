@@ -53,20 +53,24 @@ def signal_struct(time: Floats, values: Floats) -> dict[str, Any]:
     return {"time": time, "signals": {"values": values, "dimensions": 1}}
 
 
+def _write_variable(path: Path, value: Any) -> None:
+    mat.write_mat(path, {identifier(path.stem): value}, note=mat.IN_MPS)
+
+
 def _drive_cycle_source(cycle: Cycle, path: Path) -> None:
     # The block would read a third column as the gear, so the grade stays out.
     if path.suffix.lower() == ".mat":
-        mat.write_mat(path, {path.stem: np.column_stack([cycle.time, cycle.speed / KMH])})
+        _write_variable(path, np.column_stack([cycle.time, cycle.speed / KMH]))
     else:
         write_table(path, {"time_s": cycle.time, "speed_mps": cycle.speed / KMH})
 
 
 def _from_workspace(cycle: Cycle, path: Path) -> None:
-    mat.write_mat(path, {identifier(path.stem): signal_struct(cycle.time, cycle.speed / KMH)})
+    _write_variable(path, signal_struct(cycle.time, cycle.speed / KMH))
 
 
 def _from_file(cycle: Cycle, path: Path) -> None:
-    mat.write_mat(path, {identifier(path.stem): np.vstack([cycle.time, cycle.speed / KMH])})
+    _write_variable(path, np.vstack([cycle.time, cycle.speed / KMH]))
 
 
 def _fastsim(cycle: Cycle, path: Path) -> None:

@@ -4,12 +4,16 @@ import os
 import reprlib
 import secrets
 import shutil
+import threading
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, BinaryIO
 
 from pydcg.errors import Error, FileError, InputError
+
+_WARNING_FILTERS = threading.RLock()
 
 
 def as_path(value: Any) -> Path:
@@ -50,9 +54,18 @@ def reading(path: Path, kind: str) -> Iterator[None]:
     except Error:
         raise
     except (FileNotFoundError, IsADirectoryError, PermissionError) as error:
-        raise FileError(f"Cannot read {path} ({error.strerror}); check the path.") from error
+        raise FileError(
+            f"Cannot read {path.name} in {path.absolute().parent} ({error.strerror}); check the path."
+        ) from error
     except Exception as error:
         detail = " ".join(str(error).split())[:120].rstrip(".") or type(error).__name__
         raise FileError(
             f"{path.name} is cut short, damaged or not {kind} ({detail}); save or copy it again."
         ) from error
+
+
+@contextmanager
+def quietly() -> Iterator[None]:
+    """Hides a parser's warnings. The filters are global, so threads take turns."""
+    with _WARNING_FILTERS, warnings.catch_warnings(action="ignore"):
+        yield

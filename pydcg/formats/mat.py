@@ -1,7 +1,6 @@
 """MAT files of every version, and MATLAB's values in SciPy's shapes."""
 
 import struct
-import warnings
 import zlib
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -11,19 +10,19 @@ import numpy as np
 import scipy.io
 
 from pydcg.errors import FileError
-from pydcg.formats.files import reading, replacing
+from pydcg.formats.files import quietly, reading, replacing
 from pydcg.formats.mat_writer import write_variables
 
 FORMAT_VERSION = 1
 MAX_UNPACKED = 2**30  # [bytes]
+IN_MPS = "speed in m/s"
 _HEADER = 128
 _COMPRESSED = 15
 
 
 def read_mat(path: Path) -> dict[str, Any]:
     """A file's variables. mat-io and h5py are imported only for v7.3 and for MATLAB's objects."""
-    with reading(path, "a MAT file"), path.open("rb") as stream, warnings.catch_warnings():
-        warnings.simplefilter("ignore")
+    with reading(path, "a MAT file"), path.open("rb") as stream, quietly():
         header = stream.read(_HEADER)
         if header.startswith((b"# Created by Octave", b"# name:", b"Octave-1-")):
             raise FileError(
@@ -44,12 +43,20 @@ def read_mat(path: Path) -> dict[str, Any]:
     return {name: value for name, value in variables.items() if not name.startswith("__")}
 
 
-def write_mat(path: Path, variables: Mapping[str, Any], packed: bool = True) -> None:
-    """Write a v7 file. Values go through `to_matlab`."""
+def speed_unit(path: Path) -> str | None:
+    """The unit that pydcg noted in the header of a file whose layout has no place for it."""
+    with path.open("rb") as stream:
+        return "m/s" if IN_MPS.encode() in stream.read(_HEADER) else None
+
+
+def write_mat(
+    path: Path, variables: Mapping[str, Any], packed: bool = True, note: str = ""
+) -> None:
+    """Write a v7 file, with a note in its header. Values go through `to_matlab`."""
     converted = {name: to_matlab(value) for name, value in variables.items()}
     with replacing(path) as stream:
         try:
-            write_variables(stream, converted, packed)
+            write_variables(stream, converted, packed, note)
         except (TypeError, scipy.io.matlab.MatWriteError) as error:
             raise FileError(
                 f"{path.name} would hold an object or over 4 GB in one variable, which a v7 MAT "

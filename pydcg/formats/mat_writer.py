@@ -36,10 +36,13 @@ class _VariableWriter(mio5.VarWriter5):  # type: ignore[misc]
             self._scalar_tag = bytes(self.file_stream.getbuffer()[start:-8])
 
 
-def write_variables(stream: BinaryIO, variables: Mapping[str, Any], packed: bool) -> None:
+def write_variables(
+    stream: BinaryIO, variables: Mapping[str, Any], packed: bool, note: str
+) -> None:
     """Write a v7 file, or without `packed` a v6 one."""
     file = mio5.MatFile5Writer(stream, unicode_strings=True, long_field_names=True)
-    file.write_file_header()
+    title = f"MATLAB 5.0 MAT-file, written by pydcg {note}".ljust(116).encode()
+    stream.write(title + struct.pack("=QHH", 0, 0x0100, 0x4D49))  # no objects, version, byte order
     for name, value in variables.items():
         writer = _VariableWriter(file)
         writer.file_stream = buffer = io.BytesIO()

@@ -1,29 +1,62 @@
-"""The recordings in one file."""
+"""The recordings in one file or DataFrame. pandas is imported only for what needs it."""
 
 from pathlib import Path
+from typing import Any
 
-from pydcg.errors import FileError
+from pydcg.errors import FileError, InputError
 from pydcg.formats import mat
+from pydcg.formats.cycles_file import cycles_from_struct, is_cycles
 from pydcg.formats.input_data import trips_from_struct
 from pydcg.formats.reading_options import ReadingOptions
+from pydcg.synthesis.cycle import Cycle
 from pydcg.trips.account import Account
 from pydcg.trips.trip import Trip
 
-SUFFIXES = (".mat",)
+SUFFIXES = (
+    *(".csv", ".tsv", ".txt", ".dat", ".log", ".xlsx", ".xlsm", ".xls", ".ods"),
+    *(".parquet", ".gpx", ".mf4", ".mdf", ".mat"),
+)
 
 
-def recordings_in(path: Path, options: ReadingOptions, account: Account) -> list[Trip]:
-    """The recordings of each `inputData` struct array in a MAT file."""
-    variables = mat.read_mat(path)
-    found = [
-        trip
-        for name, value in variables.items()
-        if mat.is_struct(value, "velocity")
-        for trip in trips_from_struct(value, f"{path.name}, {name}", options.ts)
-    ]
-    if not found:
-        raise FileError(
-            f"{path.name} holds {mat.describe(variables)} and no trips; "
-            "save a struct array inputData with the fields velocity (km/h) and Ts (s)."
-        )
-    return found
+def recordings_in(source: Any, options: ReadingOptions, account: Account) -> list[Trip]:
+    """Cleaned recordings from a path or a DataFrame. An error names the source."""
+    is_mat = isinstance(source, Path) and source.suffix.lower() == ".mat"
+    variables = mat.read_mat(source) if is_mat else {}
+    if recordings := _from_structs(source, variables, options):
+        return recordings
+
+    from pydcg.formats.logs import mat_tables, table, tables
+
+    try:
+        if is_mat:
+            found = mat_tables.mat_tables(variables, mat.speed_unit(source))
+            if not tables.with_speed(found, options):
+                raise FileError(
+                    f"{source.name} holds {mat.describe(variables)} and no trips; save a struct "
+                    "array with the fields velocity (km/h) and Ts (s), or name a vector with speed."
+                )
+        elif isinstance(source, Path):
+            found = tables.tables_in(source)
+        else:
+            found = [table.Table.of_frame(source)]
+        return tables.cleaned(found, options, account)
+    except InputError as error:
+        error.args = (f"Cannot read {account.source}: {str(error).rstrip('.')}.",)
+        raise
+
+
+def as_recording(cycle: Cycle) -> Trip:
+    """A cycle's speed trace, as if it had been measured."""
+    return Trip(cycle.speed, cycle.ts, grade=cycle.grade, name=cycle.tpm_name)
+
+
+def _from_structs(path: Path, variables: dict[str, Any], options: ReadingOptions) -> list[Trip]:
+    recordings: list[Trip] = []
+    for name, value in variables.items():
+        if is_cycles(value):
+            recordings += map(as_recording, cycles_from_struct(value, path))
+        elif mat.is_struct(value, "velocity") and not (
+            mat.is_struct(value, "time") and not mat.is_struct(value, "Ts")
+        ):
+            recordings += trips_from_struct(value, f"{path.name}, {name}", options.ts)
+    return recordings

@@ -10,12 +10,12 @@ from pathlib import Path
 from typing import Any, TypeAlias
 
 from pydcg import arguments
-from pydcg.errors import DataWarning, Error, FileError, InputError
+from pydcg.errors import ChoiceError, DataWarning, Error, FileError, InputError
 from pydcg.formats import mat
 from pydcg.formats.files import as_path
 from pydcg.formats.input_data import trip_from_fields, trips_from_struct
 from pydcg.formats.reading_options import SPEED_UNITS, ReadingOptions
-from pydcg.formats.recordings import SUFFIXES, recordings_in
+from pydcg.formats.recordings import SUFFIXES, as_recording, recordings_in
 from pydcg.synthesis.cycle import Cycle
 from pydcg.trips.account import Account, Trips
 from pydcg.trips.resampling import resample
@@ -47,11 +47,11 @@ def portions(source: Any, options: ReadingOptions) -> Iterator[Portion]:
 
 def _items(source: Any, options: ReadingOptions, depth: int) -> Iterator[Any]:
     if isinstance(source, str | os.PathLike):
-        yield from _files(source)
+        yield from (file.absolute() for file in _files(source))  # for workers elsewhere
     elif isinstance(source, Trip) or hasattr(source, "columns"):
         yield source
     elif isinstance(source, Cycle):
-        yield Trip(source.speed, source.ts, grade=source.grade, name=source.tpm_name)
+        yield as_recording(source)
     elif isinstance(source, Mapping):
         yield trip_from_fields(source, "trip", options.ts)
     elif mat.is_struct(source):
@@ -120,13 +120,16 @@ def check_accounts(accounts: Sequence[Account]) -> None:
     errors = [account.error for account in accounts if account.error is not None]
     total = Account.total(accounts)
     if total.trips:
-        for error in errors:
-            warnings.warn(f"Left out: {error}", DataWarning, stacklevel=3)
+        notes = dict.fromkeys(note for account in accounts for note in account.notes)
+        for message in (*(f"Left out. {error}" for error in errors), *notes):
+            warnings.warn(message, DataWarning, stacklevel=3)
     elif errors:
-        raise next((error for error in errors if isinstance(error, InputError)), errors[0])
+        raise next((error for error in errors if isinstance(error, ChoiceError)), errors[0])
     else:
+        gaps = total.mended["gaps in motion"] + total.mended["impossible jumps"]
         origin = accounts[0].source if len(accounts) == 1 else "the source"
         cause = total.losses or ("the speed is always zero" if accounts else "it is empty")
+        cause += f"; gaps over 5 s or jumps in motion: {gaps}" if gaps else ""
         raise InputError(
             f"No trip is left in {origin} ({cause}); a trip starts and ends at rest, and moves "
             "for at least 60 s at a mean of at least 10 km/h."

@@ -8,7 +8,7 @@ import numpy as np
 
 from pydcg.arrays import Floats, Ints
 from pydcg.errors import FewTripsWarning, InputError
-from pydcg.measures.categories import Category
+from pydcg.measures.categories import CATEGORIES, Category
 from pydcg.measures.characteristics import VARIABLE_COUNT, measure
 from pydcg.measures.states import Grid, to_states
 from pydcg.measures.sums import road_load
@@ -92,6 +92,15 @@ class Survey:
             vehicle=Vehicle(*self.cars.mean(axis=0).round(9)),
             category=category,
         )
+
+
+def merged(tpms: Sequence[TPM], name: str) -> TPM:
+    """The TPM of all the TPMs' trips together."""
+    if not tpms or len({tpm.grid for tpm in tpms}) > 1:
+        raise InputError("Give one or more TPMs that share ts, vel_res and acc_res.")
+    categories = {tpm.category for tpm in tpms}
+    category = categories.pop() if len(categories) == 1 else CATEGORIES["all"]
+    return Survey.total([Survey.behind(tpm) for tpm in tpms]).tpm(name, category)
 
 
 def _car(vehicle: Vehicle) -> list[float]:

@@ -20,6 +20,7 @@ class Account:
         dropped: Parts dropped, by reason.
         dropped_km: Their distance, by reason.
         trips, km, hours: What was kept.
+        notes: What the caller is warned of.
         error: Why the source could not be read, if so.
     """
 
@@ -31,6 +32,7 @@ class Account:
     trips: int = 0
     km: float = 0.0
     hours: float = 0.0
+    notes: list[str] = field(default_factory=list)
     error: Error | None = None
 
     def mend(self, reason: str, samples: int) -> None:

@@ -1,0 +1,118 @@
+"""A time column, in any spelling, as seconds."""
+
+import re
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from pandas.tseries.api import guess_datetime_format
+
+from pydcg.arrays import Floats
+from pydcg.errors import InputError
+from pydcg.formats.files import quietly
+from pydcg.formats.logs.headers import Header
+from pydcg.formats.logs.table import numbers, texts
+
+_DAY = 86400.0
+_CLOCK = re.compile(r"\d+:\d\d(:\d\d)?([.,]\d+)?(\s*[ap]\.?m\.?)?", re.IGNORECASE)
+_NUMBER = re.compile(r"[-+]?[\d\s.,']+(e[-+]?\d+)?", re.IGNORECASE)
+_ISO = re.compile(r"\d{4}-\d\d-\d\d([T ]\d|$)(?!.*[A-SU-Y])")
+# Counts since 1970 reveal their unit by their size, for any date from 2001 to 2096.
+_EPOCHS = {"s": 1.0, "ms": 1e-3, "µs": 1e-6, "ns": 1e-9}
+
+
+def seconds(column: Any, stated: Header, dates: Any = None) -> tuple[Floats, str]:
+    """Seconds from any origin, with NaN where a cell is no time, and how the cells were read."""
+    if column.dtype.kind in "Mm":
+        return _elapsed(column), "dates" if column.dtype.kind == "M" else "durations"
+    sample = "0" if column.dtype.kind in "fiu" else _sample(column)
+    if _NUMBER.fullmatch(sample):
+        return _counted(numbers(column, stated.text), stated)
+    if not (clock := _CLOCK.fullmatch(sample)):
+        return _stamps(column, sample), "dates"
+    if clock[3]:
+        return _unwrapped(_stamps("2000-01-01 " + column.astype(str), ""), _DAY, dates), "clock"
+    cells = column.astype(str).str.replace(",", ".") if "," in sample else column.astype(str)
+    if not clock[1] and clock[2]:  # minutes and seconds, as spreadsheets shorten a clock
+        return _unwrapped(_durations("0:" + cells), 3600.0, None), "minutes and seconds"
+    return _unwrapped(_durations(cells if clock[1] else cells + ":00"), _DAY, dates), "clock"
+
+
+def _sample(column: Any) -> str:
+    """A typical cell. The first and the last may be a stray header or a total."""
+    cells = texts(column.iloc[len(column) // 2 :][:3])
+    cells = cells[cells.str.contains(r"\d")]
+    cells = cells if len(cells) else texts(column)
+    return str(cells.iloc[len(cells) // 2]) if len(cells) else "0"
+
+
+def _elapsed(moments: Any) -> Floats:
+    values = np.asarray(moments.values)
+    known = values[~np.isnat(values)]
+    return (
+        (values - known[0]) / np.timedelta64(1, "s")
+        if known.size
+        else values.astype(float) * np.nan
+    )
+
+
+def _durations(cells: Any) -> Floats:
+    moments = pd.to_datetime("2000-01-01 " + cells, format="ISO8601", errors="coerce")
+    if moments.isna().sum() > cells.isna().sum():  # hours beyond 23
+        return _elapsed(pd.to_timedelta(cells, errors="coerce"))
+    return _elapsed(moments)
+
+
+def _counted(values: Floats, stated: Header) -> tuple[Floats, str]:
+    known = values[np.isfinite(values)]
+    if known.size < 2:
+        return values, "s"
+    size, step = float(np.median(known)), float(np.median(np.abs(np.diff(known))))
+    unit = stated.unit("time")
+    if unit is None:
+        unit = next(((n, f) for n, f in _EPOCHS.items() if 1e9 <= size * f < 4e9), None)
+    if unit is None and 0 < step < 1e-4 and (size < 1 or 3e4 < size < 8e5):
+        unit = "days", _DAY  # a spreadsheet's or MATLAB's date number
+    name, factor = unit or ("s", 1.0)
+    return ((values - known[0]) * factor).round(3 if factor == _DAY else 9), name
+
+
+def _stamps(column: Any, sample: str) -> Floats:
+    """Dates with times. Of day first and month first, the one in which time runs on is right."""
+    if _ISO.match(sample):
+        return _parsed(column, "ISO8601", False)
+    with quietly():
+        formats = {guess_datetime_format(sample, dayfirst=first): first for first in (True, False)}
+    if None in formats:
+        readings = [_parsed(column, "mixed", first) for first in (False, True)]
+    else:
+        readings = [_parsed(column, format, first) for format, first in formats.items()]
+    return min(readings, key=lambda t: (np.isnan(t).sum(), np.nansum(np.abs(np.diff(t)))))
+
+
+def _parsed(column: Any, format: str, day_first: bool) -> Floats:
+    options = {"errors": "coerce", "utc": True, "dayfirst": day_first and format == "mixed"}
+    moments = pd.to_datetime(column, format=format, **options)
+    if format != "mixed" and (missed := moments.isna() & column.notna()).any():
+        # Some loggers leave out a fraction that is zero, or the time at midnight.
+        cells = texts(column[missed]).str.replace(r"(?<=:\d\d),", ".", regex=True)
+        with quietly():
+            rest = pd.to_datetime(cells, format="mixed", **options | {"dayfirst": day_first})
+        moments = moments.dt.as_unit("us").fillna(rest.dt.as_unit("us"))
+    return _elapsed(moments)
+
+
+def _unwrapped(clock: Floats, period: float, dates: Any) -> Floats:
+    """Clock times that run on past midnight. Dates count only where the clock jumps too."""
+    known = np.flatnonzero(~np.isnan(clock))
+    if known.size == 0:
+        raise InputError("its time column holds no times; name the right one with time")
+    steps = np.diff(clock[known])
+    wraps = -period * np.round(steps / period)
+    if dates is not None and dates.nunique() > 1:
+        days = dates if dates.dtype.kind == "M" else dates.astype(str)
+        days = _elapsed(days) if dates.dtype.kind == "M" else _stamps(days, _sample(days))
+        dated = np.diff(pd.Series(days[known]).ffill().to_numpy())
+        wraps = np.where((np.abs(steps + wraps) > 5) & ~np.isnan(dated), dated, wraps)
+    clock[known[1:]] += np.cumsum(wraps)
+    return clock

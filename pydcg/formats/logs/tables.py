@@ -1,0 +1,65 @@
+"""From a log file or a DataFrame to cleaned recordings."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from pydcg.errors import ChoiceError, InputError
+from pydcg.formats.files import reading
+from pydcg.formats.logs import binary
+from pydcg.formats.logs.columns import log_of
+from pydcg.formats.logs.table import Table
+from pydcg.formats.logs.text import text_tables
+from pydcg.formats.reading_options import ReadingOptions
+from pydcg.trips.account import Account
+from pydcg.trips.cleaning import clean
+from pydcg.trips.trip import Trip
+
+LOG_TS = 1.0  # [s]
+
+_READERS: dict[tuple[str, ...], tuple[str, Callable[[Path], list[Table]]]] = {
+    (".xlsx", ".xlsm", ".xls", ".ods"): ("a spreadsheet", binary.sheet_tables),
+    (".parquet",): ("a Parquet file", binary.parquet_tables),
+    (".gpx",): ("a GPX file", binary.gpx_tables),
+    (".mf4", ".mdf"): ("an MDF file", binary.mdf_tables),
+}
+
+
+def tables_in(path: Path) -> list[Table]:
+    """The tables of a file that is no MAT file. An unknown suffix is read as text."""
+    suffix = path.suffix.lower()
+    kind, reader = next(
+        (entry for suffixes, entry in _READERS.items() if suffix in suffixes),
+        ("a table of text", text_tables),
+    )
+    with reading(path, kind):
+        return reader(path)
+
+
+def with_speed(tables: list[Table], options: ReadingOptions) -> list[Table]:
+    """The tables that have the speed column."""
+
+    def has_speed(table: Table) -> bool:
+        try:
+            return bool(table.named(options.speed) if options.speed else table.holding("speed"))
+        except InputError:
+            return False
+
+    return list(filter(has_speed, tables))
+
+
+def cleaned(tables: list[Table], options: ReadingOptions, account: Account) -> list[Trip]:
+    """The recordings of each table that has a speed. Where none has, the first explains why."""
+    if not tables:
+        raise InputError("it holds no rows of numbers; give a log with time and speed columns")
+    recordings: list[Trip] = []
+    errors: list[InputError] = []
+    for table in with_speed(tables, options) or tables[:1]:
+        try:
+            log = log_of(table, options, account)
+            recordings += clean(log, options.ts or LOG_TS, account.source, account)
+        except InputError as error:
+            errors.append(error)
+    if errors and not recordings:
+        raise next((error for error in errors if isinstance(error, ChoiceError)), errors[0])
+    account.notes += [f"A table of {account.source} was left out: {error}." for error in errors]
+    return recordings

@@ -1,0 +1,37 @@
+"""Road grade from a logged altitude."""
+
+import numpy as np
+
+from pydcg.arrays import Floats
+
+_STEP = 10.0  # [m]
+_OUTLIER_WINDOW = 310.0  # [m]
+_SMOOTHING = 100.0  # standard deviation of the Gaussian [m]
+_STEEPEST = 0.25
+
+
+def positions(speed: Floats, ts: float) -> Floats:
+    """The distance driven at each sample [m], from speeds [km/h]."""
+    return np.append(0, np.cumsum(speed[1:] + speed[:-1]) * ts / 7.2)
+
+
+def grade_from_altitude(speed: Floats, ts: float, altitude: Floats) -> Floats | None:
+    """Rise over run at each sample: altitude [m], cleaned and differentiated over distance.
+
+    Altitude drifts at rest and is often held, so only fresh values in motion are used.
+    """
+    from scipy import ndimage
+
+    position = positions(speed, ts)
+    usable = np.flatnonzero((speed > 0) & np.isfinite(altitude))
+    if usable.size < 2 or position[-1] < _OUTLIER_WINDOW:
+        return None
+    fresh = usable[np.diff(altitude[usable], prepend=np.inf) != 0]
+    road = np.arange(0, position[-1] + _STEP, _STEP)
+    height = np.interp(road, position[fresh], altitude[fresh])
+    height = ndimage.median_filter(height, int(_OUTLIER_WINDOW / _STEP), mode="nearest")
+    # A jump that no road has is the receiver finding its fix, and is taken out of the profile.
+    slope = np.gradient(height, _STEP)
+    slope[np.abs(slope) > _STEEPEST] = 0
+    slope = ndimage.gaussian_filter1d(slope, _SMOOTHING / _STEP)
+    return np.asarray(np.interp(position, road, slope))
