@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from pydcg.cli import cycles, terminal, tpms
-from pydcg.errors import Error
+from pydcg.errors import DataWarning, Error
 from pydcg.formats.matlab_session import toolbox_folder
 from pydcg.version import __version__
 
@@ -50,7 +50,10 @@ def matlab_path() -> None:
 def main(arguments: list[str] | None = None) -> None:
     """Run a command. An error that the user caused is printed as one sentence."""
     try:
-        with warnings.catch_warnings(), terminal.compiling_notice():
+        with (
+            warnings.catch_warnings(action="default", category=DataWarning),
+            terminal.compiling_notice(),
+        ):
             warnings.showwarning = terminal.show_warning
             app(arguments, prog_name="pydcg")
     except Error as error:

@@ -17,6 +17,7 @@ from pydcg.parallel import cluster
 from pydcg.synthesis.validation import LIMIT
 
 _FIT = options.defaults(api.fit)
+_MERGE = options.defaults(api.merge)
 _Name = Annotated[str | None, Option(help="The name that cycles record.")]
 _Limits = tuple[float, float] | None
 
@@ -69,7 +70,7 @@ def fit(
 def merge(
     tpms: Annotated[list[str], Argument(help="TPMs that share a grid.")],
     output: options.Output = Path("tpm.mat"),
-    name: _Name = options.defaults(api.merge)["name"],
+    name: _Name = _MERGE["name"],
     force: options.Force = False,
 ) -> None:
     """Merge TPMs into the one that all their trips would give."""

@@ -54,9 +54,8 @@ def reading(path: Path, kind: str) -> Iterator[None]:
     except Error:
         raise
     except (FileNotFoundError, IsADirectoryError, PermissionError) as error:
-        raise FileError(
-            f"Cannot read {path.name} in {path.absolute().parent} ({error.strerror}); check the path."
-        ) from error
+        place = f"{path.name} in {path.absolute().parent}"
+        raise FileError(f"Cannot read {place} ({error.strerror}); check the path.") from error
     except Exception as error:
         detail = " ".join(str(error).split())[:120].rstrip(".") or type(error).__name__
         raise FileError(

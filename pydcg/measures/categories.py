@@ -22,9 +22,10 @@ class Category:
 
     def holds(self, values: Floats) -> bool:
         """Whether a trip with these characteristics belongs here."""
+        km, speed = values.item(INDEX["drivingDistance"]), values.item(INDEX["meanPosVelocity"])
         return bool(
-            self.distance[0] < round(values[INDEX["drivingDistance"]], 9) <= self.distance[1]
-            and self.velocity[0] < round(values[INDEX["meanPosVelocity"]], 9) <= self.velocity[1]
+            self.distance[0] < km - 1e-9 <= self.distance[1]
+            and self.velocity[0] < speed - 1e-9 <= self.velocity[1]
         )
 
     def __str__(self) -> str:

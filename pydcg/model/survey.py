@@ -6,14 +6,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pydcg.arrays import Floats, Ints
+from pydcg.arrays import Floats
 from pydcg.errors import FewTripsWarning, InputError
 from pydcg.measures.categories import CATEGORIES, Category
 from pydcg.measures.characteristics import VARIABLE_COUNT, measure
 from pydcg.measures.states import Grid, to_states
 from pydcg.measures.sums import road_load
-from pydcg.model.chain import Chain, moves_along, summed
+from pydcg.measures.variables import INDEX
 from pydcg.model.selection import select
+from pydcg.model.tally import Tally, move_keys
 from pydcg.model.tpm import MAX_CELLS, TPM
 from pydcg.trips.resampling import resample
 from pydcg.trips.trip import Trip
@@ -27,27 +28,24 @@ class Survey:
     """Transition counts, and one row of statistics and one car for each trip."""
 
     grid: Grid
-    moves: Ints
-    counts: Floats
+    transitions: Tally
     statistics: Floats
     cars: Floats
 
     @classmethod
     def of(cls, trips: Sequence[Trip], grid: Grid, category: Category) -> "Survey":
         """Count and measure the trips that belong to the category."""
-        moves: list[Ints] = [np.zeros((0, 4), np.int32)]
-        statistics, cars = [], []
+        keys, statistics, cars = [], [], []
         for trip in trips:
             states = to_states(resample(trip, grid.ts).speed, grid)
             values = measure(states, grid, road_load(trip.vehicle))
             if category.holds(values):
-                _check_cells(states)
-                moves.append(moves_along(states))
+                keys.append(move_keys(states))
                 statistics.append(values)
                 cars.append(_car(trip.vehicle))
         return cls(
             grid,
-            *summed(np.vstack(moves)),
+            Tally.of(keys),
             np.reshape(statistics, (-1, VARIABLE_COUNT)),
             np.reshape(cars, (-1, len(THESIS_FIELDS))),
         )
@@ -61,21 +59,22 @@ class Survey:
                 "fit it again from its trips."
             )
         cars = np.tile(_car(tpm.vehicle), (tpm.trip_count, 1))
-        return cls(tpm.grid, tpm.chain.moves, tpm.chain.weight, tpm.statistics, cars)
+        return cls(tpm.grid, Tally.of_chain(tpm.chain), tpm.statistics, cars)
 
     @classmethod
     def total(cls, parts: Sequence["Survey"]) -> "Survey":
         """Surveys on one grid, added up."""
         return cls(
             parts[0].grid,
-            *summed(np.vstack([p.moves for p in parts]), np.hstack([p.counts for p in parts])),
+            Tally.total([part.transitions for part in parts]),
             np.vstack([part.statistics for part in parts]),
             np.vstack([part.cars for part in parts]),
         )
 
     def tpm(self, name: str, category: Category) -> TPM:
         """The TPM, with the variables of all four methods selected."""
-        _check_cells(self.moves)
+        # This also refuses states that would not fit into a key.
+        _check_cells(np.abs(self.statistics).max(axis=0), self.grid)
         if len(self.statistics) < ENOUGH_TRIPS:
             warnings.warn(
                 f"With {len(self.statistics)} trips the selection of variables is uncertain; "
@@ -86,7 +85,7 @@ class Survey:
         return TPM(
             name,
             self.grid,
-            Chain.from_moves(self.moves, self.counts),
+            self.transitions.chain(),
             self.statistics,
             select(self.statistics),
             vehicle=Vehicle(*self.cars.mean(axis=0).round(9)),
@@ -107,9 +106,12 @@ def _car(vehicle: Vehicle) -> list[float]:
     return [getattr(vehicle, name) for name in THESIS_FIELDS.values()]
 
 
-def _check_cells(states: Ints) -> None:
-    cells = (int(states[:, 0].max()) + 1) * (2 * int(np.abs(states[:, 1]).max()) + 1)
-    if cells > MAX_CELLS:
+def _check_cells(extremes: Floats, grid: Grid) -> None:
+    """Refuse a matrix that is too large for characteristics with these extremes."""
+    hardest = max(extremes[INDEX["maxAcceleration"]], abs(extremes[INDEX["minAcceleration"]]))
+    rows = 2 * round(hardest / grid.acc_res) + 1
+    cells = rows * (round(extremes[INDEX["maxVelocity"]] / grid.vel_res) + 1)
+    if cells > MAX_CELLS or rows >= 2**16:
         raise InputError(
             f"The matrix would have {cells:,} cells, over the limit of {MAX_CELLS:,}; "
             "use a coarser vel_res or acc_res, or remove jumps from the speed."

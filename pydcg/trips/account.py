@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from typing import SupportsInt
 
 from pydcg.errors import Error
 from pydcg.trips.splitting import split
@@ -35,9 +36,9 @@ class Account:
     notes: list[str] = field(default_factory=list)
     error: Error | None = None
 
-    def mend(self, reason: str, samples: int) -> None:
+    def mend(self, reason: str, samples: SupportsInt) -> None:
         """Note mended samples."""
-        if samples:
+        if int(samples):
             self.mended[reason] += int(samples)
 
     def drop(self, reason: str, km: float, parts: int = 1) -> None:

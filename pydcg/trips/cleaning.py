@@ -4,14 +4,14 @@ import math
 
 import numpy as np
 
-from pydcg.arrays import Flags, Floats, Ints
+from pydcg.arrays import Flags, Floats, Ints, typical
 from pydcg.errors import InputError
 from pydcg.trips import mending
 from pydcg.trips.account import Account
 from pydcg.trips.grade import grade_from_altitude
 from pydcg.trips.log import Log, in_time_order
 from pydcg.trips.resampling import onto_grid
-from pydcg.trips.splitting import LONGEST_STOP
+from pydcg.trips.splitting import LONGEST_STOP, runs_of
 from pydcg.trips.trip import MAX_SPEED, Trip
 
 LONGEST_GAP = 5.0  # in motion, to interpolate over [s]
@@ -26,11 +26,13 @@ def clean(log: Log, ts: float, name: str, account: Account) -> list[Trip]:
     time, speed = _samples(log, account)
     spiking = mending.spikes(time, speed)
     account.mend("spikes", np.count_nonzero(spiking))
-    time, speed = time[~spiking], speed[~spiking]
+    if spiking.any():
+        time, speed = time[~spiking], speed[~spiking]
 
     steps = np.diff(time)
     gaps = np.flatnonzero(steps > LONGEST_GAP + 1e-6)
-    _check_spacing(steps[(speed[1:] > 0) & (speed[:-1] > 0)])
+    if gaps.size:
+        _check_spacing(steps[(speed[1:] > 0) & (speed[:-1] > 0)])
     # Parking is cut short, so that a week's log needs no week of samples.
     steps[gaps] = np.ceil(np.minimum(steps[gaps], LONGEST_STOP + 20) / ts - 1e-6) * ts
     clock = np.append(0, np.cumsum(steps))
@@ -63,19 +65,13 @@ def clean(log: Log, ts: float, name: str, account: Account) -> list[Trip]:
 
 def _samples(log: Log, account: Account) -> tuple[Floats, Floats]:
     """One possible speed for each time."""
-    speed = np.where((log.speed < 0) & (log.speed > -0.5), 0.0, log.speed)  # a sensor's offset
-    possible = (speed >= 0) & (speed <= MAX_SPEED)
-    known, nonzero = np.count_nonzero(~np.isnan(speed)), np.count_nonzero(np.abs(speed) > 0)
-    impossible = known - np.count_nonzero(possible)
-    if impossible > nonzero / 2:
-        raise InputError(
-            f"most of its speeds are negative or over {MAX_SPEED:g} km/h; check their sign and unit"
-        )
-    account.mend("impossible speeds", impossible)
-    if known > 0.75 * speed.size:  # otherwise the empty rows belong to other signals
-        account.mend("dropouts", speed.size - known)
-    time, speed = log.time[possible], speed[possible]
-    if not (later := np.diff(time, prepend=-np.inf) > 0).all():
+    time, speed = log.time, log.speed
+    if speed.size and not 0 <= speed.min() <= speed.max() <= MAX_SPEED:
+        speed = np.where((speed < 0) & (speed > -0.5), 0.0, speed)  # a sensor's offset
+        possible = _possible(speed, account)
+        time, speed = time[possible], speed[possible]
+    if not (time[1:] > time[:-1]).all():
+        later = np.diff(time, prepend=-np.inf) > 0
         account.mend("repeated times", later.size - np.count_nonzero(later))
         which = np.cumsum(later) - 1
         time, speed = time[later], np.bincount(which, speed) / np.bincount(which)
@@ -86,8 +82,22 @@ def _samples(log: Log, account: Account) -> tuple[Floats, Floats]:
     return time, speed
 
 
+def _possible(speed: Floats, account: Account) -> Flags:
+    possible = (speed >= 0) & (speed <= MAX_SPEED)
+    known = np.count_nonzero(~np.isnan(speed))
+    impossible = known - np.count_nonzero(possible)
+    if impossible > np.count_nonzero(np.abs(speed) > 0) / 2:
+        raise InputError(
+            f"most of its speeds are negative or over {MAX_SPEED:g} km/h; check their sign and unit"
+        )
+    account.mend("impossible speeds", impossible)
+    if known > 0.75 * speed.size:  # otherwise the empty rows belong to other signals
+        account.mend("dropouts", speed.size - known)
+    return possible
+
+
 def _check_spacing(steps_in_motion: Floats) -> None:
-    if steps_in_motion.size and (usual := float(np.median(steps_in_motion))) > LONGEST_GAP:
+    if steps_in_motion.size and (usual := typical(steps_in_motion)) > LONGEST_GAP:
         raise InputError(
             f"it is sampled every {usual:.3g} s, and accelerations need a sample at least every "
             f"{LONGEST_GAP:g} s; log faster, or if the time is not in seconds give its unit, "
@@ -101,6 +111,8 @@ def _with_rests(time: Floats, speed: Floats, gaps: Ints, step: float) -> tuple[F
     after = np.append(0, gaps + 1)
     before = before[(speed[before] > 0) & (speed[before] < _NEAR_REST)]
     after = after[(speed[after] > 0) & (speed[after] < _NEAR_REST)]
+    if before.size + after.size == 0:
+        return time, speed
     places = np.append(before + 1, after)
     moments = np.append(time[before] + min(step, 2.0), time[after] - min(step, 2.0))
     return np.insert(time, places, moments), np.insert(speed, places, 0.0)
@@ -109,15 +121,15 @@ def _with_rests(time: Floats, speed: Floats, gaps: Ints, step: float) -> tuple[F
 def _polished(speed: Floats, ts: float, account: Account) -> Floats:
     smooth = mending.smoothed(speed)
     account.mend("smoothed", 0 if smooth is speed else np.count_nonzero(speed))
-    creeping = mending.creep(speed, ts)
+    creeping = mending.creep(smooth, ts, noisy=smooth is not speed)
     account.mend("creep at standstill", np.count_nonzero(creeping))
-    return np.where(creeping, 0.0, smooth)
+    smooth[creeping] = 0
+    return smooth
 
 
 def _stretches(unknown: Flags) -> list[list[int]]:
     """Ranges of samples whose intervals are all known."""
-    edges = np.flatnonzero(np.diff(~unknown, prepend=False, append=False)).reshape(-1, 2)
-    return list((edges + np.array([0, 1])).tolist())
+    return [[start, stop + 1] for start, stop in runs_of(~unknown).tolist()]
 
 
 def _recording(speed: Floats, ts: float, name: str, signals: dict[str, Floats]) -> Trip:

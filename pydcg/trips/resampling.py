@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from pydcg.arrays import Floats
+from pydcg.arrays import Floats, typical
 from pydcg.trips.trip import Trip
 
 STEPPED_SIGNALS = {"speed_limit"}  # a mean of two such values would be a value that never held
@@ -41,7 +41,7 @@ def onto_grid(name: str, time: Floats, values: Floats, grid: Floats) -> Floats:
         return np.asarray(values[(np.searchsorted(time, grid + 1e-6) - 1).clip(0)])
     step = grid[1] - grid[0]
     nearby: Floats = np.interp(grid, time, values)
-    if time.size < 2 or np.median(np.diff(time)) > 0.75 * step:
+    if time.size < 2 or typical(np.diff(time)) > 0.75 * step:
         return nearby
     edges = np.append(grid - step / 2, grid[-1] + step / 2).clip(time[0], time[-1])
     widths = np.diff(edges)

@@ -1,11 +1,10 @@
 """From a recording to trips that start and end at rest."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 import numpy as np
 
-from pydcg.arrays import Ints
+from pydcg.arrays import Flags, Floats, Ints
 from pydcg.trips.trip import Trip
 
 LONGEST_STOP = 180.0  # [s]
@@ -13,6 +12,7 @@ MIN_MEAN_SPEED = 10.0  # while moving [km/h]
 MIN_MOVING_TIME = 60.0  # [s]
 
 CUT_OFF = "starts or ends in motion"
+NEVER_RESTS = "never comes to rest"
 TOO_BRIEF = f"moves for under {MIN_MOVING_TIME:g} s"
 TOO_SLOW = f"slower than {MIN_MEAN_SPEED:g} km/h"
 
@@ -34,15 +34,12 @@ def split(recording: Trip) -> Pieces:
     pieces = Pieces()
     speed = recording.speed
     km_per_kmh = recording.ts / 3600
-    resting = np.flatnonzero(speed == 0)
-    first, last = (resting[0], resting[-1]) if resting.size else (speed.size, speed.size)
-    pieces.dropped += [
-        (CUT_OFF, float(part.sum()) * km_per_kmh)
-        for part in (speed[:first], speed[last + 1 :])
-        if part.size
-    ]
-    for start, stop in _spans(first + np.flatnonzero(speed[first:last]), recording.ts):
-        moving = np.count_nonzero(speed[start - 1 : stop] + speed[start : stop + 1])  # intervals
+    runs = runs_of(speed > 0)
+    is_cut = (runs[:, 0] == 0) | (runs[:, 1] == speed.size)
+    for start, stop in runs[is_cut].tolist():
+        reason = NEVER_RESTS if stop - start == speed.size else CUT_OFF
+        pieces.dropped.append((reason, float(speed[start:stop].sum()) * km_per_kmh))
+    for start, stop, moving in _spans(runs[~is_cut], recording.ts):
         total = float(speed[start:stop].sum())
         if moving * recording.ts < MIN_MOVING_TIME - 1e-9:
             pieces.dropped.append((TOO_BRIEF, total * km_per_kmh))
@@ -53,20 +50,29 @@ def split(recording: Trip) -> Pieces:
     return pieces
 
 
-def _spans(moving: Ints, ts: float) -> Iterator[tuple[int, int]]:
-    """Index ranges of driving, which long standstills separate."""
-    if moving.size:
-        parked = np.flatnonzero((np.diff(moving) - 1) * ts > LONGEST_STOP + 1e-9)
-        starts = [moving[0], *moving[parked + 1]]
-        stops = [*(moving[parked] + 1), moving[-1] + 1]
-        yield from zip(starts, stops, strict=True)
+def runs_of(flags: Flags) -> Ints:
+    """Rows of (start, stop) for each run of true values."""
+    padded = np.zeros(flags.size + 2, bool)
+    padded[1:-1] = flags
+    return np.flatnonzero(padded[1:] != padded[:-1]).reshape(-1, 2)
+
+
+def _spans(runs: Ints, ts: float) -> list[list[int]]:
+    """(start, stop, moving intervals) of the driving between long standstills."""
+    spans: list[list[int]] = []
+    for start, stop in runs.tolist():
+        if not spans or (start - spans[-1][1]) * ts > LONGEST_STOP + 1e-9:
+            spans.append([start, stop, 0])
+        spans[-1][1:] = stop, spans[-1][2] + stop - start + 1
+    return spans
 
 
 def _between_rests(recording: Trip, start: int, stop: int) -> Trip:
-    size = recording.speed.size
-    samples = np.arange(start - 2, stop + 2).clip(0, size - 1)
-    speed = recording.speed[samples]
-    speed[:2] = speed[-2:] = 0
-    if np.array_equal(speed, recording.speed):
+    def cut(_: str, values: Floats) -> Floats:
+        edges = values[start - 1 : start], values[stop : stop + 1]
+        return np.concatenate([edges[0], values[start - 1 : stop + 1], edges[1]])
+
+    speed = recording.speed
+    if (start, stop) == (2, speed.size - 2) and speed[0] == speed[-1] == 0:
         return recording
-    return recording.derived(speed, recording.ts, lambda _, values: values[samples])
+    return recording.derived(cut("speed", speed), recording.ts, cut)

@@ -68,9 +68,11 @@ class Trip:
 
     def derived(self, speed: Floats, ts: float, convert: Callable[[str, Floats], Floats]) -> "Trip":
         """This trip with new samples; `convert(name, values)` maps the grade and each signal."""
-        grade = None if self.grade is None else convert("grade", self.grade)
-        signals = {key: convert(key, values) for key, values in self.signals.items()}
-        return Trip(speed, ts, self.vehicle, grade, self.name, signals)
+        trip = object.__new__(Trip)  # samples that come from checked ones need no second check
+        vars(trip).update(vars(self), speed=speed, ts=ts)
+        trip.grade = None if self.grade is None else convert("grade", self.grade)
+        trip.signals = {key: convert(key, values) for key, values in self.signals.items()}
+        return trip
 
     def __repr__(self) -> str:
         return f"Trip({self.name!r}, {self.duration:g} s, {self.distance:.2f} km, ts={self.ts:g})"

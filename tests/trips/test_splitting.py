@@ -20,7 +20,7 @@ def test_trims_motion_and_keeps_two_zeros_at_each_end():
     pieces = split(Trip(speed, grade=np.arange(speed.size) / 1000))
     (trip,) = pieces.trips
     assert trip.speed.tolist() == [0, *hill(), 0]
-    assert trip.grade[0] == 0.031
+    assert trip.grade[:3].tolist() == [0.032, 0.032, 0.033]
     assert pieces.dropped == [(splitting.CUT_OFF, 0.02), (splitting.CUT_OFF, 0.005)]
 
 
@@ -29,7 +29,7 @@ def test_trims_motion_and_keeps_two_zeros_at_each_end():
     [
         (hill(top=9), splitting.TOO_SLOW),
         (hill(cruise=30), splitting.TOO_BRIEF),
-        (np.full(100, 50.0), splitting.CUT_OFF),
+        (np.full(100, 50.0), splitting.NEVER_RESTS),
     ],
 )
 def test_drops_what_is_no_trip(speed, reason):

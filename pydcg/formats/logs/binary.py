@@ -93,6 +93,6 @@ def mdf_tables(path: Path) -> list[Table]:
 def _check_size(path: Path, too_large: bool) -> None:
     if too_large:
         raise FileError(
-            f"{path.name} unpacks to over {MAX_BYTES / 2**30:g} GB or {MAX_SAMPLES:,} rows; "
+            f"{path.name} unpacks to over {MAX_BYTES >> 20} MB or {MAX_SAMPLES:,} rows; "
             "split it into several files."
         )

@@ -1,13 +1,14 @@
 """A time column, in any spelling, as seconds."""
 
 import re
+from itertools import chain
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from pandas.tseries.api import guess_datetime_format
 
-from pydcg.arrays import Floats
+from pydcg.arrays import Floats, typical
 from pydcg.errors import InputError
 from pydcg.formats.files import quietly
 from pydcg.formats.logs.headers import Header
@@ -15,7 +16,6 @@ from pydcg.formats.logs.table import numbers, texts
 
 _DAY = 86400.0
 _CLOCK = re.compile(r"\d+:\d\d(:\d\d)?([.,]\d+)?(\s*[ap]\.?m\.?)?", re.IGNORECASE)
-_NUMBER = re.compile(r"[-+]?[\d\s.,']+(e[-+]?\d+)?", re.IGNORECASE)
 _ISO = re.compile(r"\d{4}-\d\d-\d\d([T ]\d|$)(?!.*[A-SU-Y])")
 # Counts since 1970 reveal their unit by their size, for any date from 2001 to 2096.
 _EPOCHS = {"s": 1.0, "ms": 1e-3, "µs": 1e-6, "ns": 1e-9}
@@ -26,7 +26,7 @@ def seconds(column: Any, stated: Header, dates: Any = None) -> tuple[Floats, str
     if column.dtype.kind in "Mm":
         return _elapsed(column), "dates" if column.dtype.kind == "M" else "durations"
     sample = "0" if column.dtype.kind in "fiu" else _sample(column)
-    if _NUMBER.fullmatch(sample):
+    if ":" not in sample:
         return _counted(numbers(column, stated.text), stated)
     if not (clock := _CLOCK.fullmatch(sample)):
         return _stamps(column, sample), "dates"
@@ -40,24 +40,23 @@ def seconds(column: Any, stated: Header, dates: Any = None) -> tuple[Floats, str
 
 def _sample(column: Any) -> str:
     """A typical cell. The first and the last may be a stray header or a total."""
-    cells = texts(column.iloc[len(column) // 2 :][:3])
-    cells = cells[cells.str.contains(r"\d")]
-    cells = cells if len(cells) else texts(column)
-    return str(cells.iloc[len(cells) // 2]) if len(cells) else "0"
+    cells = (str(cell).strip() for cell in column.array[len(column) // 2 :])
+    earlier = (str(cell).strip() for cell in column.array)
+    return next((cell for cell in chain(cells, earlier) if re.search(r"\d", cell)), "0")
 
 
 def _elapsed(moments: Any) -> Floats:
-    values = np.asarray(moments.values)
-    known = values[~np.isnat(values)]
-    return (
-        (values - known[0]) / np.timedelta64(1, "s")
-        if known.size
-        else values.astype(float) * np.nan
-    )
+    is_zoned = isinstance(moments.dtype, pd.DatetimeTZDtype)
+    values = (moments.dt.tz_convert(None) if is_zoned else moments).to_numpy()
+    per_second = np.timedelta64(1, "s") / np.ones((), values.dtype.str.replace("M", "m"))
+    ticks, missing = values.view(np.int64), np.isnat(values)
+    elapsed = (ticks - ticks[missing.argmin()]) / per_second if ticks.size else np.zeros(0)
+    elapsed[missing] = np.nan
+    return np.asarray(elapsed)
 
 
 def _durations(cells: Any) -> Floats:
-    moments = pd.to_datetime("2000-01-01 " + cells, format="ISO8601", errors="coerce")
+    moments = pd.to_datetime("2000-01-01 " + cells, format="ISO8601", errors="coerce", cache=False)
     if moments.isna().sum() > cells.isna().sum():  # hours beyond 23
         return _elapsed(pd.to_timedelta(cells, errors="coerce"))
     return _elapsed(moments)
@@ -67,7 +66,7 @@ def _counted(values: Floats, stated: Header) -> tuple[Floats, str]:
     known = values[np.isfinite(values)]
     if known.size < 2:
         return values, "s"
-    size, step = float(np.median(known)), float(np.median(np.abs(np.diff(known))))
+    size, step = typical(known), typical(np.abs(np.diff(known[:10_000])))
     unit = stated.unit("time")
     if unit is None:
         unit = next(((n, f) for n, f in _EPOCHS.items() if 1e9 <= size * f < 4e9), None)
@@ -91,7 +90,12 @@ def _stamps(column: Any, sample: str) -> Floats:
 
 
 def _parsed(column: Any, format: str, day_first: bool) -> Floats:
-    options = {"errors": "coerce", "utc": True, "dayfirst": day_first and format == "mixed"}
+    options = {
+        "errors": "coerce",
+        "utc": True,
+        "cache": False,
+        "dayfirst": day_first and format == "mixed",
+    }
     moments = pd.to_datetime(column, format=format, **options)
     if format != "mixed" and (missed := moments.isna() & column.notna()).any():
         # Some loggers leave out a fraction that is zero, or the time at midnight.
@@ -109,10 +113,11 @@ def _unwrapped(clock: Floats, period: float, dates: Any) -> Floats:
         raise InputError("its time column holds no times; name the right one with time")
     steps = np.diff(clock[known])
     wraps = -period * np.round(steps / period)
-    if dates is not None and dates.nunique() > 1:
+    jumps = np.abs(steps + wraps) > 5
+    if dates is not None and jumps.any():
         days = dates if dates.dtype.kind == "M" else dates.astype(str)
         days = _elapsed(days) if dates.dtype.kind == "M" else _stamps(days, _sample(days))
         dated = np.diff(pd.Series(days[known]).ffill().to_numpy())
-        wraps = np.where((np.abs(steps + wraps) > 5) & ~np.isnan(dated), dated, wraps)
+        wraps = np.where(jumps & ~np.isnan(dated), dated, wraps)
     clock[known[1:]] += np.cumsum(wraps)
     return clock

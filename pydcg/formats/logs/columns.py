@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pydcg.arrays import Floats
+from pydcg.arrays import Floats, typical
 from pydcg.errors import ChoiceError, InputError
 from pydcg.formats.logs.clock import seconds
 from pydcg.formats.logs.headers import UNITS, Header, header
@@ -75,6 +75,8 @@ def _candidates(table: Table, wanted: str | None, *quantities: str) -> dict[int,
 
 def _best_speed(table: Table, stated: dict[int, Header], values: dict[int, Floats]) -> int:
     """The column that moves and is called just speed. Columns that agree are no choice."""
+    if len(stated) == 1:
+        return next(iter(stated))
     left = [k for k in stated if (np.abs(values[k]) > 0).any()] or list(stated)[:1]
     left = [k for k in left if stated[k].plain] or left
     units = [stated[k].unit("speed") for k in left]
@@ -116,20 +118,28 @@ def _time(
     account: Account,
 ) -> Floats:
     """The time column that advances most often, or evenly spaced times where there is none."""
-    read = {k: seconds(cells[k], stated[k], dates) for k in stated if cells[k].notna().any()}
-    advances = {k: np.count_nonzero(np.abs(np.diff(time)) > 0) for k, (time, _) in read.items()}
+    read, faults = {}, []
+    for k in stated:
+        try:
+            read[k] = seconds(cells[k], stated[k], dates)
+        except InputError as fault:
+            faults.append(fault)
+    if faults and not read:
+        raise faults[0]
+    steps = {k: np.abs(np.diff(time[~np.isnan(time)])) for k, (time, _) in read.items()}
+    advances = {k: np.count_nonzero(steps[k]) for k in read}
     good = [k for k in read if advances[k] > 0.9 * max(advances.values())]
     if not good:
         if (ts := table.ts or options.ts) is None:
+            lack = f"no times in {table.listed(list(stated))}" if stated else "no time column"
             raise ChoiceError(
-                f"{f'its column {table.listed(list(stated))} holds no times' if stated else 'it has no time column'}"
-                "; name one with time, or give the rows' spacing in seconds with ts",
+                f"it has {lack}; name one with time, or give the rows' spacing in seconds with ts",
                 "ts",
                 (),
             )
         account.columns["time"] = f"rows {ts:g} s apart"
         return np.arange(rows) * checked_ts(ts)
-    paces = [np.nanmedian(np.abs(np.diff(read[k][0]))) for k in good] if len(good) > 1 else [1.0]
+    paces = [typical(steps[k]) for k in good]
     if max(paces) > 1.2 * min(paces):
         raise ChoiceError(
             f"its time columns disagree; name one of {table.listed(good)} with time",

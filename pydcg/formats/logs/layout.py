@@ -8,7 +8,9 @@ from pydcg.formats.logs.headers import header
 from pydcg.formats.logs.table import default_headers
 
 HEAD_ROWS = 300
-_VALUE = re.compile(r"[-+]?[.,]?\d[\d.,:/ TZeE+-]*(?:[AP]M)?|.*\d:\d\d:\d\d.*", re.IGNORECASE)
+_VALUE = re.compile(
+    r"[-+]?[.,]?\d[\d.,:/ TZeE+-]*(?:[AP]M|m?s|km/h|mph)?|.*\d:\d\d:\d\d.*", re.IGNORECASE
+)
 _ROLES = ({"speed", "latitude", "signal_value"}, {"time", "seconds", "date"})
 
 
@@ -39,7 +41,7 @@ def find_headers(rows: Sequence[Sequence[str]]) -> tuple[list[str], int]:
             if best is None or merit > best[0]:
                 best = merit, above[place:], number
         above, run = [], run + 1
-        if best is not None and best[0][0] == len(_ROLES) and run > 5:
+        if best is not None and best[0][0] == len(_ROLES) and run > 2:
             break
     first_data = next((k for k, cells in enumerate(rows) if is_data(cells)), len(rows))
     width = max(map(len, rows[first_data : first_data + 5]), default=0)
@@ -47,8 +49,13 @@ def find_headers(rows: Sequence[Sequence[str]]) -> tuple[list[str], int]:
         return default_headers(width), first_data
     _, (names, *below), first_data = best
     units = [rows[row] for row in below if not rows[row][0].lstrip().startswith("#")]
-    cells = zip_longest(rows[names], *units, fillvalue="")
-    return [" ".join(" ".join(parts).split()).lstrip("#% ") for parts in cells], first_data
+    stacks = zip_longest(rows[names], *units, fillvalue="")
+    return [" ".join(" ".join(parts).split()).lstrip("#% ") for parts in stacks], first_data
+
+
+def names_time_and_speed(cells: Sequence[str]) -> bool:
+    """Whether these are a log's headers beyond doubt."""
+    return _merit(cells)[0] == len(_ROLES)
 
 
 def _merit(cells: Sequence[str]) -> tuple[int, int]:

@@ -48,10 +48,10 @@ def _is_vector(value: Any) -> bool:
 def _bare(value: Any) -> list[Any]:
     """The columns of a long matrix, or of a structure with time."""
     signal = mat.record(value)
-    time, values = signal.get("time"), mat.record(signal.get("signals")).get("values")
-    if _is_vector(time) and _is_vector(values) and time.size == values.size:  # type: ignore[union-attr]
-        return [np.ravel(time), np.ravel(values)]  # type: ignore[arg-type]
-    if isinstance(value, np.ndarray) and value.dtype.kind in "fiu" and value.ndim == 2:
-        if max(value.shape) >= 10 * min(value.shape) > 0:
-            return list(value.T if len(value) > value.shape[1] else value)
+    pair: list[Any] = [signal.get("time"), mat.record(signal.get("signals")).get("values")]
+    if all(map(_is_vector, pair)) and pair[0].size == pair[1].size:
+        return [vector.ravel() for vector in pair]
+    is_matrix = isinstance(value, np.ndarray) and value.dtype.kind in "fiu" and value.ndim == 2
+    if is_matrix and max(value.shape) >= 10 * min(value.shape) > 0:
+        return list(value.T if len(value) > value.shape[1] else value)
     return []

@@ -85,9 +85,9 @@ def texts(column: Any) -> Any:
 
 
 def numbers(column: Any, name: str | None = None) -> Floats:
-    """A column as numbers, with NaN for the rest. With a `name`, too much of the rest is an error."""
+    """A column as numbers, with NaN for other cells. With a `name`, many such are an error."""
     if column.dtype.kind in "fiub":
-        return np.asarray(column.to_numpy(dtype=float, na_value=np.nan))
+        return np.asarray(column.array.to_numpy(dtype=float, na_value=np.nan))
     cells = texts(column)
     values = pd.to_numeric(_with_points(cells), errors="coerce")
     if name is not None and values.isna().sum() > 0.05 * len(cells) + 2:

@@ -1,0 +1,113 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from support import hill
+
+import pydcg
+from pydcg.trips.account import Account
+from pydcg.trips.cleaning import clean
+from pydcg.trips.grade import grade_from_altitude, positions
+from pydcg.trips.log import Log
+
+TIME = np.arange(400.0)
+
+
+def drive(time):
+    """Two smooth micro-trips, with rest before, between and after [km/h]."""
+    return 90 * np.maximum(np.sin(np.pi * (time % 200 - 20) / 150), 0) ** 2 * (time % 200 < 170)
+
+
+def cleaned(time, speed):
+    account = Account("log")
+    return clean(Log(np.array(time, float), np.array(speed, float)), 1.0, "log", account), account
+
+
+def test_invented_trips_pass_unchanged(trips):
+    for trip in trips:
+        for speed in (trip.speed, trip.speed.round()):
+            (recording,), account = cleaned(trip.time, speed)
+            assert np.array_equal(recording.speed, speed)
+            assert not account.mended
+
+
+@pytest.mark.parametrize("fault", [[0], [255], [np.nan] * 4, [0, 0, 0], [255, 255], [-1], [65535]])
+def test_dropouts_and_spikes_are_interpolated(fault):
+    speed = drive(TIME)
+    speed[60 : 60 + len(fault)] = fault
+    (recording,), account = cleaned(TIME, speed)
+    assert recording.speed == pytest.approx(drive(TIME), abs=0.1)
+    assert account.mended.total() == len(fault)
+
+
+def test_an_emergency_stop_is_no_spike():
+    speed = np.concatenate([hill(90)[:60], [66, 40, 14], np.zeros(5)])
+    (recording,), _ = cleaned(np.arange(speed.size), speed)
+    assert np.array_equal(recording.speed, speed)
+
+
+@pytest.mark.parametrize(("gap", "count"), [(5, 1), (6, 2)])
+def test_a_gap_in_motion_over_5_s_splits(gap, count):
+    kept = (TIME <= 90) | (90 + gap <= TIME)
+    assert len(cleaned(TIME[kept], drive(TIME)[kept])[0]) == count
+
+
+def test_a_gap_at_standstill_is_standstill():
+    kept = drive(TIME) > 1
+    (recording,), _ = cleaned(TIME[kept], drive(TIME)[kept])
+    first = np.argmax(kept) - 1
+    assert recording.speed == pytest.approx((drive(TIME) * kept)[first:][: recording.speed.size])
+
+
+def test_a_year_of_parking_takes_no_memory():
+    (recording,), _ = cleaned(TIME + 3e7 * (TIME >= 200), drive(TIME))
+    assert recording.speed.size < 700
+    assert len(pydcg.read_trips(recording)) == 2
+
+
+def test_a_clock_that_was_reset_keeps_the_runs_apart():
+    speed = np.append(drive(TIME[:200]), drive(TIME[:200]) / 2)
+    recordings, account = cleaned(TIME % 200, speed)
+    assert [trip.speed.max() for trip in pydcg.read_trips(recordings)] == [90, 45]
+    assert account.mended["clock reset"] == 1
+
+
+@pytest.mark.parametrize(("step", "period"), [(0.09, 0.9), (1, 2), (0.01, 1.3)])
+def test_held_values_give_the_true_acceleration(step, period):
+    time = np.arange(0, 400, step)
+    (recording,), _ = cleaned(time, drive((time + 1e-9) // period * period))
+    assert np.diff(recording.speed)[:399] == pytest.approx(np.diff(drive(TIME)), abs=0.25)
+
+
+def test_noisy_gps_is_smoothed_and_its_creep_is_rest():
+    noisy = np.abs(drive(TIME) + np.random.default_rng(1).normal(0, 1.2, TIME.size))
+    (recording,), _ = cleaned(TIME, noisy)
+    error = recording.speed[1:401] - drive(TIME)
+    assert np.diff(error).std() < np.diff(noisy - drive(TIME)).std() / 4
+    assert np.mean(recording.speed[175:215] == 0) > 0.9
+
+
+def test_grade_ignores_altitude_jumps_and_drift_at_rest():
+    speed = np.concatenate([hill(72, 200), np.zeros(30), hill(72, 200)])
+    altitude = 0.02 * positions(speed, 1.0)
+    altitude[100:103] = -111
+    altitude[225:250] += np.arange(25)
+    grade = grade_from_altitude(speed, 1.0, altitude)
+    assert grade[30:-30] == pytest.approx(0.02, abs=0.006)
+    assert len(set(grade[222:252])) == 1
+
+
+@given(
+    st.lists(
+        st.tuples(st.floats(-1, 8) | st.just(np.nan), st.floats(-5, 130) | st.just(np.nan)),
+        max_size=60,
+    )
+)
+def test_any_rows_give_possible_recordings_or_an_error(rows):
+    steps, speed = np.array(rows).reshape(-1, 2).T
+    try:
+        recordings, _ = cleaned(np.nancumsum(steps) + steps * 0, speed)
+    except pydcg.InputError as error:
+        assert ";" in str(error)
+    else:
+        assert all(np.abs(np.diff(r.speed)).max() <= 36 and r.speed.min() >= 0 for r in recordings)
