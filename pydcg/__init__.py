@@ -3,13 +3,16 @@
 from pydcg import bridge
 from pydcg.api import (
     characteristics,
+    compare,
     export,
     fit,
     generate,
     load_cycles,
     load_tpm,
     merge,
+    plot,
     read_trips,
+    report,
     save_tpm,
     to_workspace,
 )
@@ -47,13 +50,16 @@ __all__ = [
     "__version__",
     "bridge",
     "characteristics",
+    "compare",
     "export",
     "fit",
     "generate",
     "load_cycles",
     "load_tpm",
     "merge",
+    "plot",
     "read_trips",
+    "report",
     "save_tpm",
     "to_workspace",
 ]

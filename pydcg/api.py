@@ -4,7 +4,7 @@ import os
 from collections.abc import Mapping, Sequence
 from concurrent.futures import Executor
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from numpy.typing import ArrayLike
 
@@ -25,11 +25,15 @@ from pydcg.model.survey import merged
 from pydcg.model.tpm import TPM
 from pydcg.parallel import Progress, usable_cores
 from pydcg.synthesis.batch import MAX_CYCLES, generate_batch
+from pydcg.synthesis.comparison import Comparison, compared
 from pydcg.synthesis.cycle import Cycle
 from pydcg.synthesis.request import Request
 from pydcg.trips.account import Trips
 from pydcg.trips.trip import checked_speed
 from pydcg.trips.vehicle import Vehicle, as_vehicle
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 PathLike: TypeAlias = str | os.PathLike[str]
 CyclesLike: TypeAlias = Cycle | Sequence[Cycle] | PathLike
@@ -205,3 +209,47 @@ def export(cycles: CyclesLike, path: PathLike, format: str | None = None) -> lis
 def to_workspace(cycles: CyclesLike, engine: Any = None, name: str = "ExportedCycles") -> None:
     """Put cycles into a running MATLAB: an `engine` of `matlab.engine`, or the shared session."""
     put_in_workspace(cycles_file.as_cycles(cycles), engine, str(name))
+
+
+def compare(
+    source: Any,
+    tpm: TPM | PathLike = "all",
+    method: str = Request.method,
+    limit: float = Request.limit,
+    *,
+    speed: str | int | None = None,
+    time: str | int | None = None,
+    unit: str | None = None,
+    ts: float | None = None,
+) -> list[Comparison]:
+    """How far cycles, such as WLTC, lie from the driving behind a TPM, variable by variable.
+
+    Args:
+        source: Cycles, or whatever `read_trips` takes. Nothing is split or trimmed.
+        tpm, method, limit: As in `generate`.
+        speed, time, unit, ts: As in `read_trips`.
+    """
+    recordings = sources.whole_recordings(source, ReadingOptions.checked(speed, time, unit, ts))
+    return compared(recordings, as_tpm(tpm), Request.checked(method=method, limit=limit))
+
+
+def plot(cycles: CyclesLike, path: PathLike | None = None) -> "Figure":
+    """A figure of the cycles, saved if a path (.png, .svg or .pdf) is given.
+
+    `pydcg.figures` has each plot on its own.
+    """
+    from pydcg.figures import views
+
+    figure = views.overview(cycles_file.as_cycles(cycles))
+    if path is not None:
+        views.save(figure, as_path(path))
+    return figure
+
+
+def report(tpm: TPM | PathLike, path: PathLike, cycles: CyclesLike | None = None) -> None:
+    """Write one self-contained HTML page on a TPM and its cycles; by default five new ones."""
+    from pydcg.figures.report import write_report
+
+    tpm = as_tpm(tpm)
+    shown = generate(tpm, 5) if cycles is None else cycles_file.as_cycles(cycles)
+    write_report(tpm, shown, as_path(path))

@@ -54,6 +54,8 @@ VERBS: dict[str, Callable[..., Any]] = {
     "loadTPM": api.load_tpm,
     "generate": api.generate,
     "export": api.export,
+    "compare": api.compare,
+    "report": api.report,
 }
 
 

@@ -20,6 +20,7 @@ def generate(
     n: options.Count = _GENERATE["n"],
     output: options.Output = Path("cycles.mat"),
     format: options.Format = None,
+    plot: options.Plot = None,
     seed: options.Seed = None,
     method: options.Method = _GENERATE["method"],
     variables: options.Variables = None,
@@ -35,6 +36,7 @@ def generate(
 ) -> None:
     """Generate validated driving cycles from a TPM."""
     _keep_existing(output, format, arguments.whole(n, "n", 1, MAX_CYCLES), force)
+    terminal.keep_existing([plot], force)
     with cluster(scheduler) as executor, terminal.progress_bar("Generating") as progress:
         cycles = api.generate(
             tpm,
@@ -51,6 +53,8 @@ def generate(
             progress=progress,
         )
     files = api.export(cycles, output, format)
+    if plot is not None:
+        api.plot(cycles, plot)
     summaries.show_cycles(cycles)
     terminal.say(
         f"Wrote {_span(files)} (TPM {cycles[0].tpm_name}, seed {cycles[0].settings['seed']})"

@@ -8,6 +8,7 @@ from typing import Annotated, Any
 from typer import Argument, Option
 
 from pydcg.formats.exports import FORMATS
+from pydcg.formats.files import picture_format
 from pydcg.formats.reading_options import SPEED_UNITS
 from pydcg.measures.categories import CATEGORIES
 from pydcg.model.selection import METHODS
@@ -18,13 +19,23 @@ def defaults(function: Callable[..., Any]) -> dict[str, Any]:
     return {name: p.default for name, p in inspect.signature(function).parameters.items()}
 
 
+def _picture(path: Path | None) -> Path | None:
+    if path is not None:
+        picture_format(path)  # refuse before any work is done
+    return path
+
+
 def _reading(text: str) -> Any:
     return Option(help=text, rich_help_panel="Reading logs")
 
 
 Sources = Annotated[list[str], Argument(help="Files, folders or glob patterns.")]
-TpmName = Annotated[str, Argument(help=f"A .mat file, or one of {', '.join(CATEGORIES)}.")]
+TPM_HELP = f"A .mat file, or one of {', '.join(CATEGORIES)}."
+TpmName = Annotated[str, Argument(help=TPM_HELP)]
 Output = Annotated[Path, Option("--output", "-o", help="The file to write.")]
+Plot = Annotated[
+    Path | None, Option(metavar="FILE", callback=_picture, help="Also draw a .png, .svg or .pdf.")
+]
 Force = Annotated[bool, Option("--force", help="Replace existing files.")]
 Format = Annotated[str | None, Option(help=f"One of {', '.join(FORMATS)}; by default by suffix.")]
 Count = Annotated[int, Option("-n", help="Number of cycles.")]

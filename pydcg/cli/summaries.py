@@ -12,26 +12,15 @@ from pydcg.synthesis.validation import band_edges
 from pydcg.trips.account import Account
 
 _LISTED = 10
-_CYCLE_COLUMNS = {
-    "duration [s]": "drivingTime",
-    "distance [km]": "drivingDistance",
-    "mean [km/h]": "meanVelocity",
-    "top [km/h]": "maxVelocity",
-    "stops": "nrOfStops",
-    "MTF [kWh/km]": "MTF",
-}
 
 
 def show_cycles(cycles: Sequence[Cycle]) -> None:
     """One row for each of the first cycles, and what they were validated on."""
-    rows: list[list[object]] = [
-        [number, *(cycle.characteristics[name] for name in _CYCLE_COLUMNS.values())]
-        for number, cycle in enumerate(cycles[:_LISTED], 1)
-    ]
+    values = [list(cycle.summary().values()) for cycle in cycles]
+    rows: list[list[object]] = [[number, *row] for number, row in enumerate(values[:_LISTED], 1)]
     if len(cycles) > _LISTED:
-        values = [[c.characteristics[name] for name in _CYCLE_COLUMNS.values()] for c in cycles]
         rows.append([f"mean of {len(cycles)}", *np.mean(values, axis=0)])
-    table(["cycle", *_CYCLE_COLUMNS], rows)
+    table(["Cycle", *cycles[0].summary()], rows)
     validation = cycles[0].validation
     if validation is not None and validation.variables:
         say(f"Within the middle {validation.limit:g} % of the trips on:")
@@ -40,13 +29,12 @@ def show_cycles(cycles: Sequence[Cycle]) -> None:
 
 def show_tpm(tpm: TPM) -> None:
     """Size, grid, and each method's variables."""
-    say(f"TPM {tpm.name}: {tpm.trip_count} trips of the category {tpm.category}")
-    say(f"  {tpm.of_trips('drivingDistance').sum():,.0f} km, median duration {tpm.duration:g} s")
-    say(f"  {len(tpm.chain.states)} states, {len(tpm.chain.source)} transitions")
-    say(f"  ts {tpm.ts:g} s, vel_res {tpm.vel_res:g} km/h, acc_res {tpm.acc_res:g} m/s²")
-    rows = [(method, ", ".join(chosen.variables)) for method, chosen in tpm.selections.items()]
-    if rows:
-        table(["method", "variables"], rows, left=2)
+    say(f"TPM {tpm.name}")
+    for label, text in tpm.summary().items():
+        say(f"  {label + ':':<17}{text}")
+    say("Representative variables")
+    for method, chosen in tpm.selections.items():
+        say(f"  {method + ':':<17}{', '.join(chosen.variables)}")
 
 
 def show_bands(tpm: TPM, limit: float) -> None:
@@ -58,7 +46,7 @@ def show_bands(tpm: TPM, limit: float) -> None:
         for k, (name, unit, _) in enumerate(VARIABLES)
         if not np.isnan(medians[k])
     ]
-    table(["", "variable", "unit", "low", "median", "high"], rows, left=3)
+    table(["No.", "Variable", "Unit", "Low", "Median", "High"], rows)
 
 
 def show_accounts(accounts: Sequence[Account], each: bool) -> None:

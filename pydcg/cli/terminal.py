@@ -14,6 +14,7 @@ from rich.table import Table
 
 from pydcg.errors import FileError
 from pydcg.formats.files import as_path
+from pydcg.markup import shown
 from pydcg.parallel import Progress
 
 
@@ -39,20 +40,16 @@ def show_warning(message: Warning | str, *_: Any, **__: Any) -> None:
     note(f"Warning: {message}")
 
 
-def table(headers: Sequence[str], rows: Iterable[Sequence[object]], left: int = 1) -> None:
-    """Print a table whose first `left` columns are text and whose others are numbers."""
+def table(headers: Sequence[str], rows: Sequence[Sequence[object]]) -> None:
+    """Print a table, with its numbers to the right."""
     grid = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
-    for number, header in enumerate(headers):
-        grid.add_column(header, justify="left" if number < left else "right", overflow="fold")
+    for header, first in zip(headers, rows[0], strict=True):
+        grid.add_column(
+            header, justify="left" if isinstance(first, str) else "right", overflow="fold"
+        )
     for row in rows:
-        grid.add_row(*(_cell(value) for value in row))
+        grid.add_row(*map(shown, row))
     _console().print(grid)
-
-
-def _cell(value: object) -> str:
-    if not isinstance(value, float):
-        return str(value)
-    return f"{value:.0f}" if abs(value) >= 1000 else f"{value:.4g}"
 
 
 @contextmanager

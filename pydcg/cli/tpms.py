@@ -94,8 +94,8 @@ def info(
     """Describe a TPM, a file of cycles, or the trips in logs."""
     if source is None:
         tpms = [api.load_tpm(name) for name in CATEGORIES]
-        rows = [(tpm.category, tpm.trip_count, tpm.duration) for tpm in tpms]
-        terminal.table(["built-in TPM", "trips", "median duration [s]"], rows)
+        rows = [(str(tpm.category), tpm.trip_count, tpm.duration) for tpm in tpms]
+        terminal.table(["Built-in TPM", "Trips", "Median duration [s]"], rows)
         return
     is_mat = source.lower().endswith(".mat") and as_path(source).is_file()
     values = mat.read_mat(as_path(source)).values() if is_mat else ()

@@ -23,6 +23,13 @@ def as_path(value: Any) -> Path:
     return Path(os.path.expanduser(value))  # noqa: PTH111 (Path's own raises on an unknown user)
 
 
+def picture_format(path: Path) -> str:
+    """The format that a picture's suffix names."""
+    if (suffix := path.suffix.lower()) not in (".png", ".svg", ".pdf"):
+        raise InputError(f"{path.name} must end in .png, .svg or .pdf.")
+    return suffix[1:]
+
+
 @contextmanager
 def replacing(path: Path) -> Iterator[BinaryIO]:
     """A stream whose bytes replace `path` once the block ends without an error."""

@@ -1,5 +1,6 @@
 """pydcg's objects as MATLAB's structs, and back."""
 
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -42,7 +43,7 @@ def to_matlab(result: Any) -> Any:
         return cycles_to_struct([result])
     if isinstance(result, Path):
         return str(result)
-    if isinstance(result, dict):
+    if isinstance(result, Mapping):
         return {name: to_matlab(value) for name, value in result.items()}
     if isinstance(result, tuple) and hasattr(result, "_asdict"):
         return to_matlab(result._asdict())

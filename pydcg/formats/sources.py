@@ -101,18 +101,34 @@ def _is_log(relative: Path, file: Path) -> bool:
 
 def read_portion(portion: Portion, options: ReadingOptions) -> Trips:
     """A portion's trips. An error goes into the account, so that other portions go on."""
-    account = Account(portion.name if isinstance(portion, Path) else "data")
+    account = _account_for(portion)
     try:
-        recordings = recordings_of(portion, options, account)
+        recordings = _recordings(portion, options, account)
     except Error as error:
         return Trips([], [Account(account.source, error=error)])
     return Trips(account.trips_of(recordings), [account])
 
 
-def recordings_of(portion: Portion, options: ReadingOptions, account: Account) -> list[Trip]:
+def _recordings(portion: Portion, options: ReadingOptions, account: Account) -> list[Trip]:
     """A portion's recordings, cleaned but not yet split into trips."""
     found = portion if isinstance(portion, list) else recordings_in(portion, options, account)
     return [resample(trip, options.ts or trip.ts) for trip in found]
+
+
+def whole_recordings(source: Any, options: ReadingOptions) -> list[Trip]:
+    """A source's recordings, cleaned but neither split nor trimmed, as a test cycle must stay."""
+    recordings = [
+        recording
+        for portion in portions(source, options)
+        for recording in _recordings(portion, options, _account_for(portion))
+    ]
+    if not recordings:
+        raise InputError("The source holds no speed trace; give a cycle or a log.")
+    return recordings
+
+
+def _account_for(portion: Portion) -> Account:
+    return Account(portion.name if isinstance(portion, Path) else "data")
 
 
 def check_accounts(accounts: Sequence[Account]) -> None:

@@ -62,6 +62,11 @@ def is_tpm(value: Any) -> bool:
     return sum(mat.is_struct(value, field) for field in _NEEDED) >= 2
 
 
+def holds_tpm(path: Path) -> bool:
+    """Whether a file is a MAT file with a TPM in it."""
+    return path.suffix.lower() == ".mat" and any(map(is_tpm, mat.read_mat(path).values()))
+
+
 def read_tpm(path: Path) -> TPM:
     """The TPM in a file, whatever its variable is called."""
     variables = mat.read_mat(path)

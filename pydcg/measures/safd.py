@@ -24,6 +24,12 @@ def bin_of(velocity: Floats, acceleration: Floats) -> Ints:
     return row * SHAPE[1] + _SIDE_BINS + np.copysign(steps, acceleration).astype(np.intp)
 
 
+def state_shares(velocity: Floats, acceleration: Floats, weights: Floats | None = None) -> Floats:
+    """The share of the states, or of their weight, in each bin."""
+    totals = np.bincount(bin_of(velocity, acceleration), weights, BIN_COUNT).astype(np.float64)
+    return totals / float(totals.sum())
+
+
 def interval_bins(speed: Floats, ts: float) -> Ints:
     """The bin of each interval between two speed samples [km/h]."""
     return bin_of((speed[1:] + speed[:-1]) / 2, np.diff(speed) / KMH / ts)

@@ -9,6 +9,8 @@ import numpy as np
 from pydcg import arguments
 from pydcg.arrays import Floats
 from pydcg.errors import InputError
+from pydcg.markup import html_table
+from pydcg.measures import safd
 from pydcg.measures.categories import CATEGORIES, Category
 from pydcg.measures.states import Grid
 from pydcg.measures.variables import INDEX, THESIS_NAMES
@@ -112,6 +114,38 @@ class TPM:
                 "fit it on trips that start and end at rest, with a finer velocity resolution."
             )
         return chain
+
+    @cached_property
+    def occupancy(self) -> Floats:
+        """The trips' share of time in each state of `walkable`; without counts, a long walk's."""
+        chain = self.walkable
+        shares = chain.outflow / chain.outflow.sum()
+        for _ in range(0 if self.counted else 5000):
+            flow = shares[chain.source] * chain.probability
+            shares = (shares + np.bincount(chain.target, flow, shares.size)) / 2
+        return np.asarray(shares)
+
+    @property
+    def safd(self) -> Floats:
+        """The share of time in each SAFD bin, measured on the states."""
+        velocity, acceleration = (self.walkable.states * self.grid[1:]).T
+        return safd.state_shares(velocity, acceleration, self.occupancy)
+
+    def summary(self) -> dict[str, str]:
+        """The facts that describe the TPM, as text."""
+        hours = self.of_trips("drivingTime").sum() / 3600
+        km = self.of_trips("drivingDistance").sum()
+        return {
+            "Trips": f"{self.trip_count:,} ({km:,.0f} km, {hours:,.1f} h)",
+            "Category": str(self.category),
+            "Median duration": f"{self.duration:g} s",
+            "Grid": f"{self.ts:g} s, {self.vel_res:g} km/h, {self.acc_res:g} m/s²",
+            "Chain": f"{len(self.chain.states):,} states, {len(self.chain.source):,} transitions",
+        }
+
+    def _repr_html_(self) -> str:
+        chosen = [(method, ", ".join(s.variables)) for method, s in self.selections.items()]
+        return html_table(["TPM", self.name], [*self.summary().items(), *chosen])
 
     def __repr__(self) -> str:
         return (

@@ -6,7 +6,17 @@ from typing import Any
 import numpy as np
 
 from pydcg.arrays import Floats
+from pydcg.markup import html_table
 from pydcg.synthesis.validation import Validation
+
+_HEADLINE = {
+    "Duration [s]": "drivingTime",
+    "Distance [km]": "drivingDistance",
+    "Mean [km/h]": "meanVelocity",
+    "Top [km/h]": "maxVelocity",
+    "Stops": "nrOfStops",
+    "MTF [kWh/km]": "MTF",
+}
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -49,6 +59,16 @@ class Cycle:
     def distance(self) -> float:
         """[km]"""
         return float(self.velocity.sum()) * self.ts / 3600
+
+    def summary(self) -> dict[str, float]:
+        """The figures that describe a cycle at a glance, under labels with units."""
+        return {label: self.characteristics[name] for label, name in _HEADLINE.items()}
+
+    def _repr_html_(self) -> str:
+        rows: list[tuple[str, object]] = list(self.summary().items())
+        if self.validation is not None:
+            rows.append(("Validated on", ", ".join(self.validation.variables) or "nothing"))
+        return html_table(["Cycle", self.tpm_name], rows)
 
     def __repr__(self) -> str:
         return f"Cycle({self.tpm_name!r}, {self.duration:g} s, {self.distance:.2f} km)"

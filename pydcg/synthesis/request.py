@@ -31,7 +31,8 @@ class Request:
 
     @classmethod
     def checked(cls, **options: Any) -> "Request":
-        """A request from a caller's arguments."""
+        """A request from a caller's arguments. Those left out keep their defaults."""
+        options = vars(cls()) | options
         return cls(
             arguments.choice(options["method"], "method", METHODS),
             _variables(options["variables"]),

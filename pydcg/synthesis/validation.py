@@ -8,10 +8,11 @@ import numpy as np
 
 from pydcg.arrays import Flags, Floats
 from pydcg.compiled import kernel
-from pydcg.measures.variables import INDEX, NAMES
+from pydcg.measures.variables import INDEX, NAMES, UNITS
 
 LIMIT = 25.0  # the thesis's width of a band [percentiles]
 TOLERANCE = 1e-9  # keeps a value on a band's edge inside, whatever the rounding noise
+TABLE_HEADERS = ("No.", "Variable", "Unit", "Value", "Low", "High", "Percentile", "Status")
 
 
 class Check(NamedTuple):
@@ -49,6 +50,15 @@ class Validation(Mapping[str, Check]):
     def valid(self) -> bool:
         """Whether each required variable lies in its band."""
         return all(check.inside for check in self.values() if check.required)
+
+    def table(self) -> list[tuple[object, ...]]:
+        """One row under `TABLE_HEADERS` for each variable that the trips have a band for."""
+        marks = {(True, True): "validated", (True, False): "missed", (False, True): "in band"}
+        return [
+            (INDEX[name] + 1, name, UNITS[name], *c[:4], marks.get((c.required, c.inside), ""))
+            for name, c in self.items()
+            if not np.isnan(c.low)
+        ]
 
     def __getitem__(self, name: str) -> Check:
         columns = self.measured, self.low, self.high, self.percentiles, self.required

@@ -8,7 +8,7 @@ def test_fit_then_generate_then_info(command, tpm):
     printed = command("generate", "mine.mat", "-n", 3, "--seed", 1)
     assert "Wrote cycles.mat (TPM [b]x, seed 1)" in printed
     assert same_cycles(pydcg.load_cycles("cycles.mat"), pydcg.generate(tpm, 3, seed=1))
-    assert "distance [km]" in command("info", "cycles.mat")
+    assert "Distance [km]" in command("info", "cycles.mat")
     assert "meanPosVelocity" in command("info", "mine.mat")
     assert "60 trips" in command("info", FIXTURES / "trips.mat")
     assert "freeway" in command("info")

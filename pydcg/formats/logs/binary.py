@@ -28,7 +28,7 @@ def sheet_tables(path: Path) -> list[Table]:
     tables = []
     for rows in sheets:
         headers, first = find_headers([list(map(str, row)) for row in rows[:HEAD_ROWS]])
-        if first < len(rows):
+        if first < min(len(rows), HEAD_ROWS):
             columns = [np.array(column, object) for column in zip(*rows[first:], strict=True)]
             tables.append(Table.of(headers, [pd.Series(c).infer_objects() for c in columns]))
     return tables

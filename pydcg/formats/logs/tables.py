@@ -7,7 +7,7 @@ from pydcg.errors import ChoiceError, InputError
 from pydcg.formats.files import reading
 from pydcg.formats.logs import binary
 from pydcg.formats.logs.columns import log_of
-from pydcg.formats.logs.table import Table
+from pydcg.formats.logs.table import Table, default_headers
 from pydcg.formats.logs.text import text_tables
 from pydcg.formats.reading_options import ReadingOptions
 from pydcg.trips.account import Account
@@ -53,7 +53,8 @@ def cleaned(tables: list[Table], options: ReadingOptions, account: Account) -> l
         raise InputError("it holds no rows of numbers; give a log with time and speed columns")
     recordings: list[Trip] = []
     errors: list[InputError] = []
-    for table in with_speed(tables, options) or tables[:1]:
+    headed = [table for table in tables if table.headers != default_headers(len(table.headers))]
+    for table in with_speed(headed, options) or with_speed(tables, options) or tables[:1]:
         try:
             log = log_of(table, options, account)
             recordings += clean(log, options.ts or LOG_TS, account.source, account)

@@ -35,7 +35,7 @@ def text_tables(path: Path) -> list[Table]:
         head = content[:size]
         encoding = _encoding(head[:2048])
         lines = re.split(
-            r"\r\n|\r|\n", head.decode(encoding, "replace").lstrip("\ufeff"), HEAD_ROWS
+            r"\r\n|\r|\n", head.decode(encoding, "replace").lstrip("\ufeff"), maxsplit=HEAD_ROWS
         )
         lines = lines[:-1] if len(lines) > HEAD_ROWS or len(head) == size else lines
         separator = _separator(lines)

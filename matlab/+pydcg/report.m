@@ -1,0 +1,8 @@
+function report(varargin)
+%REPORT Write one self-contained HTML page on a TPM and its cycles.
+%   PYDCG.REPORT(TPM, FILE, EXPORTEDCYCLES) replaces FILE. Without cycles it generates five.
+%
+%   See also PYDCG.GENERATE, PYDCG.COMPARE.
+
+pydcg.internal.callPython('report', varargin{:});
+end

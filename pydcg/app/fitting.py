@@ -1,0 +1,142 @@
+"""The dialog that makes a TPM from dropped files."""
+
+import asyncio
+import math
+import tempfile
+from collections.abc import Awaitable, Callable
+from pathlib import Path
+from typing import Any
+
+from nicegui import events, ui
+
+from pydcg import api
+from pydcg.app import widgets
+from pydcg.app.guard import MAX_UPLOAD
+from pydcg.app.library import file_name
+from pydcg.app.session import Origin
+from pydcg.errors import ChoiceError, Error, InputError
+from pydcg.formats.tpm_file import holds_tpm
+from pydcg.measures.categories import CATEGORIES
+from pydcg.measures.states import ACC_RES, VEL_RES
+from pydcg.parallel import Progress
+
+_QUESTIONS = {"unit": "Speed unit", "speed": "Speed column", "time": "Time column"}
+_MAX_STORED = 5 * MAX_UPLOAD
+
+
+class FittingDialog:
+    """Uploads live in a temporary folder of this tab's own."""
+
+    def __init__(self, use: Callable[[Origin], Awaitable[None]]) -> None:
+        self._use = use
+        self._folder = tempfile.TemporaryDirectory(prefix="pydcg-")
+        ui.context.client.on_delete(self._folder.cleanup)
+        self._answers: dict[str, ui.select | ui.number] = {}
+        with ui.dialog() as self.dialog, ui.card().classes("w-[36rem] gap-3"):
+            ui.label("A TPM from your files").classes("text-lg font-semibold")
+            self._upload = ui.upload(
+                label="Drop logs, inputData or a saved TPM here",
+                multiple=True,
+                auto_upload=True,
+                max_file_size=MAX_UPLOAD - 4096,
+                on_upload=self._store,
+                on_rejected=lambda: self._say(f"A file may have {MAX_UPLOAD >> 20} MB at most."),
+            )
+            self._upload.props("flat bordered no-thumbnails").classes("w-full max-h-52")
+            self._upload.on("removed", self._forget, js_handler="f => emit(f.map(x => x.name))")
+            with widgets.row():
+                self._category = ui.select(list(CATEGORIES), label="Category", value="all")
+                self._category.classes("grow basis-0")
+                self._vel_res = widgets.number("Velocity step", VEL_RES, "km/h")
+                self._acc_res = widgets.number("Acceleration step", ACC_RES, "m/s²")
+            widgets.heading("Your own limits on distance and on mean speed while moving")
+            with widgets.row():
+                self._distance = [widgets.number(t, suffix="km") for t in ("Over", "Up to")]
+                self._velocity = [widgets.number(t, suffix="km/h") for t in ("Over", "Up to")]
+            self._message = widgets.message()
+            self._questions = widgets.row()
+            self._job = widgets.Job()
+            with ui.row().classes("w-full justify-end"):
+                ui.button("Clear files", on_click=self._clear).props("flat")
+                ui.button("Close", on_click=self.dialog.close).props("flat")
+                ui.button("Fit", on_click=self._fit)
+        self.dialog.on("hide", self._clear)
+
+    def _files(self) -> list[Path]:
+        return sorted(Path(self._folder.name).iterdir())
+
+    def _say(self, text: str) -> None:
+        self._message.text = text
+
+    async def _store(self, event: events.UploadEventArguments) -> None:
+        try:
+            if sum(file.stat().st_size for file in self._files()) > _MAX_STORED:
+                raise InputError(f"The app holds {_MAX_STORED >> 20} MB; use pydcg fit for more.")
+            await event.file.save(Path(self._folder.name, file_name(event.file.name)))
+        except Error as error:
+            self._say(str(error))
+
+    def _forget(self, event: events.GenericEventArguments) -> None:
+        for name in event.args:
+            Path(self._folder.name, file_name(name)).unlink(missing_ok=True)
+
+    def _clear(self) -> None:
+        self._job.cancel()
+        for file in self._files():
+            file.unlink()
+        self._upload.reset()
+        self._questions.clear()
+        self._answers.clear()
+        self._say("")
+
+    def _options(self) -> dict[str, Any]:
+        def limits(fields: list[ui.number]) -> list[float] | None:
+            low, high = (field.value for field in fields)
+            return None if low is None and high is None else [low or 0.0, high or math.inf]
+
+        options = {
+            "category": self._category.value,
+            "vel_res": self._vel_res.value,
+            "acc_res": self._acc_res.value,
+            "distance_limits": limits(self._distance),
+            "velocity_limits": limits(self._velocity),
+        }
+        return widgets.given(options | {name: field.value for name, field in self._answers.items()})
+
+    async def _fit(self) -> None:
+        await asyncio.sleep(0.05)  # lets an upload that just arrived be stored
+        files, options = self._files(), self._options()
+
+        def fit(progress: Progress) -> Origin:
+            if not files:
+                raise InputError("Drop at least one file first.")
+            if len(files) == 1 and holds_tpm(files[0]):
+                return Origin(api.load_tpm(files[0]), files[0].name)
+            tpm = api.fit(files, progress=progress, **options)
+            for account in tpm.accounts:
+                if isinstance(account.error, ChoiceError) and self._is_new(account.error):
+                    raise account.error
+            return Origin(tpm, [file.name for file in files], options)
+
+        self._say("")
+        try:
+            origin = await self._job.run(fit)
+        except Error as error:
+            self._say(str(error).replace(f" in {self._folder.name}", ""))
+            if isinstance(error, ChoiceError) and self._is_new(error):
+                self._ask(error)
+            return
+        if origin is not None:
+            self.dialog.close()
+            await self._use(origin)
+
+    def _is_new(self, question: ChoiceError) -> bool:
+        return question.option not in self._answers
+
+    def _ask(self, question: ChoiceError) -> None:
+        with self._questions:
+            self._answers[question.option] = (
+                ui.select(list(question.candidates), label=_QUESTIONS[question.option])
+                if question.candidates
+                else widgets.number("Time between rows", suffix="s")
+            ).classes("grow basis-0")

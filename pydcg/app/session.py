@@ -1,0 +1,72 @@
+"""What one browser tab works on."""
+
+import io
+import tempfile
+import zipfile
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from pydcg import api
+from pydcg.formats import snippets
+from pydcg.formats.exports import FORMATS
+from pydcg.model.tpm import TPM
+from pydcg.synthesis.cycle import Cycle
+
+DOWNLOADS = {
+    f"{format} ({suffix})": (format, suffix)
+    for format, (suffixes, _) in FORMATS.items()
+    for suffix in suffixes
+}
+
+
+@dataclass(frozen=True)
+class Origin:
+    """A TPM and how to get it again: by name or path, or by fitting files with options."""
+
+    tpm: TPM
+    source: str | list[str]
+    options: dict[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Result:
+    """Cycles, and the call that made them."""
+
+    origin: Origin
+    options: dict[str, Any]
+    cycles: list[Cycle]
+
+    def code(self, language: str) -> str:
+        """The lines that give these cycles in `Python` or in `MATLAB`."""
+        if language == "Python":
+            call, literal = snippets.python_call, snippets.python_literal
+            lines, tpm, cycles = ["import pydcg", ""], "tpm", "cycles"
+        else:
+            call, literal = snippets.matlab_call, snippets.matlab_literal
+            lines, tpm, cycles = [], "TPM", "ExportedCycles"
+        source = literal(self.origin.source)
+        if isinstance(self.origin.source, list):
+            lines.append(f"{tpm} = {call('fit', [source], self.origin.options)}")
+            source = tpm
+        return "\n".join([*lines, f"{cycles} = {call('generate', [source], self.options)}"])
+
+    def download(self, choice: str) -> tuple[bytes, str]:
+        """The content and name of an export, the TPM or the report. Several files are zipped."""
+        with tempfile.TemporaryDirectory() as folder:
+            if choice == "TPM (.mat)":
+                api.save_tpm(self.origin.tpm, Path(folder, "tpm.mat"))
+            elif choice == "report (.html)":
+                api.report(self.origin.tpm, Path(folder, "report.html"), self.cycles)
+            else:
+                format, suffix = DOWNLOADS[choice]
+                stem = "cycle" if FORMATS[format].write else "cycles"
+                api.export(self.cycles, Path(folder, stem + suffix), format)
+            files = sorted(Path(folder).iterdir())
+            if len(files) == 1:
+                return files[0].read_bytes(), files[0].name
+            packed = io.BytesIO()
+            with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
+                for file in files:
+                    archive.write(file, file.name)
+            return packed.getvalue(), "cycles.zip"

@@ -1,0 +1,77 @@
+"""Commands that show cycles beside the measured driving."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from typer import Option
+
+from pydcg import api
+from pydcg.cli import options, terminal
+from pydcg.errors import import_extra
+from pydcg.synthesis.validation import TABLE_HEADERS
+
+_COMPARE = options.defaults(api.compare)
+
+
+def compare(
+    sources: options.Sources,
+    tpm: Annotated[str, Option(help=options.TPM_HELP)] = _COMPARE["tpm"],
+    method: options.Method = _COMPARE["method"],
+    limit: options.Limit = _COMPARE["limit"],
+    plot: options.Plot = None,
+    speed: options.Speed = None,
+    time: options.Time = None,
+    unit: options.Unit = None,
+    ts: options.Ts = None,
+    force: options.Force = False,
+) -> None:
+    """Show how far cycles, such as WLTC, lie from the driving behind a TPM."""
+    terminal.keep_existing([plot], force)
+    results = api.compare(sources, tpm, method, limit, speed=speed, time=time, unit=unit, ts=ts)
+    for name, validation, safd_difference in results:
+        terminal.say(name)
+        terminal.table(TABLE_HEADERS, validation.table())
+        met = sum(validation[variable].inside for variable in validation.variables)
+        terminal.say(
+            f"In band on {met} of {len(validation.variables)} representative variables; "
+            f"SAFD difference {safd_difference:.2g} %\n"
+        )
+    if plot is not None:
+        from pydcg.figures import views
+
+        views.save(views.percentiles([result.validation for result in results]), plot)
+
+
+def report(
+    tpm: options.TpmName = "all",
+    output: options.Output = Path("report.html"),
+    cycles: Annotated[
+        Path | None, Option(help="Report on these saved cycles, not on new ones.")
+    ] = None,
+    n: options.Count = 5,
+    seed: options.Seed = None,
+    method: options.Method = _COMPARE["method"],
+    variables: options.Variables = None,
+    limit: options.Limit = _COMPARE["limit"],
+    duration: options.Duration = None,
+    distance: options.Distance = None,
+    force: options.Force = False,
+) -> None:
+    """Write one HTML page with the data, settings, validation and figures."""
+    terminal.keep_existing([output], force)
+    shown = cycles or api.generate(tpm, n, seed, method, variables, limit, duration, distance)
+    api.report(tpm, output, shown)
+    terminal.say(f"Wrote {output}")
+
+
+def start_app(
+    port: Annotated[int, Option(min=1, max=65535, help="The port on this computer.")] = 8350,
+    folder: Annotated[Path | None, Option(help="Where saved TPMs are kept.")] = None,
+    browser: Annotated[bool, Option(help="Open the page in a browser.")] = True,
+) -> None:
+    """Start the app: a local page to fit, generate, inspect and download."""
+    import_extra("nicegui", "app")
+    from pydcg.app.server import serve
+
+    serve(port, folder or Path(typer.get_app_dir("pydcg")), browser)

@@ -1,0 +1,20 @@
+"""Matplotlib plots. Each takes a result and an optional `ax`, and returns the axes."""
+
+from pydcg.figures.distributions import plot_coverage, plot_safd, plot_safd_difference
+from pydcg.figures.selections import plot_dendrogram, plot_fit_by_count, plot_regression
+from pydcg.figures.traces import plot_acceleration, plot_cycles, plot_grade, plot_speed
+from pydcg.figures.validation import plot_validation
+
+__all__ = [
+    "plot_acceleration",
+    "plot_coverage",
+    "plot_cycles",
+    "plot_dendrogram",
+    "plot_fit_by_count",
+    "plot_grade",
+    "plot_regression",
+    "plot_safd",
+    "plot_safd_difference",
+    "plot_speed",
+    "plot_validation",
+]

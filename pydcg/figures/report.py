@@ -1,0 +1,96 @@
+"""One self-contained HTML page on a TPM and its cycles."""
+
+from collections.abc import Callable, Sequence
+from html import escape
+from pathlib import Path
+
+import numpy as np
+from matplotlib.figure import Figure
+
+from pydcg.errors import InputError
+from pydcg.figures import views
+from pydcg.formats.files import replacing
+from pydcg.formats.snippets import python_call
+from pydcg.markup import html_table
+from pydcg.model.tpm import TPM
+from pydcg.synthesis.cycle import Cycle
+from pydcg.synthesis.validation import TABLE_HEADERS
+from pydcg.version import __version__
+
+_LISTED = 50
+_STYLE = """
+body { font: 15px/1.5 system-ui, sans-serif; color: #1f2937; max-width: 56rem; margin: 2rem auto;
+       padding: 0 1rem }
+h1 { margin-bottom: 0 } h2 { margin-top: 2.2rem; border-bottom: 2px solid #0072b2 }
+table { border-collapse: collapse; width: 100%; font-size: 14px;
+        font-variant-numeric: tabular-nums }
+th, td { padding: .2rem .6rem; border-bottom: 1px solid #e5e7eb; vertical-align: top }
+figure { margin: 1.2rem 0; break-inside: avoid } img { width: 100% }
+figcaption, .quiet { color: #6b7280; font-size: 14px }
+pre { background: #f3f4f6; padding: .7rem; white-space: pre-wrap }
+"""
+
+
+def write_report(tpm: TPM, cycles: Sequence[Cycle], path: Path) -> None:
+    """Write the page. It names no file and no place."""
+    first = cycles[0]
+    method = str(first.settings.get("method"))
+    summaries: list[list[object]] = [
+        [k, *cycle.summary().values()] for k, cycle in enumerate(cycles[:_LISTED], 1)
+    ]
+    if len(cycles) > 1:
+        summaries.append(["Mean", *np.mean([[*c.summary().values()] for c in cycles], axis=0)])
+    chosen = [(name, ", ".join(s.variables)) for name, s in tpm.selections.items()]
+    parts = [
+        f"<h1>Driving cycles: {escape(tpm.name)}</h1>",
+        f'<p class="quiet">{len(cycles):,} from a Markov chain, by pydcg {__version__}</p>',
+        "<h2>Measured driving</h2>",
+        html_table([], tpm.summary().items()),
+        _figure(lambda: views.coverage(tpm), "The states that the trips visited."),
+        "<h2>Cycles</h2>",
+        _settings(cycles),
+        html_table(["Cycle", *first.summary()], summaries),
+        _figure(lambda: views.together(cycles), "The cycles together.") if len(cycles) > 1 else "",
+        _figure(lambda: views.trace(first), "Cycle 1."),
+        "<h2>Validation</h2>",
+        _figure(lambda: views.validation(cycles), "Where each cycle lies among the trips."),
+        _figure(lambda: views.safd(cycles, tpm), "Speed-acceleration frequency distributions."),
+        "<h3>Cycle 1, variable by variable</h3>" if first.validation else "",
+        html_table(TABLE_HEADERS, first.validation.table()) if first.validation else "",
+        "<h2>Representative variables</h2>",
+        html_table(["Method", "Variables"], chosen),
+        _figure(
+            lambda: views.dendrogram(tpm, method), "Clusters, with the chosen variables in bold."
+        ),
+        _figure(lambda: views.regression(tpm, method), "The model of mean tractive force."),
+    ]
+    page = (
+        '<!doctype html><html lang="en"><meta charset="utf-8">'
+        '<meta name="viewport" content="width=device-width, initial-scale=1">'
+        f"<title>Driving cycles: {escape(tpm.name)}</title><style>{_STYLE}</style>"
+        + "\n".join(parts)
+        + "</html>"
+    )
+    with replacing(path) as stream:
+        stream.write(page.encode("utf-8", "replace"))
+
+
+def _settings(cycles: Sequence[Cycle]) -> str:
+    settings = {name: value for name, value in cycles[0].settings.items() if name != "number"}
+    if "number" not in cycles[0].settings:
+        return html_table([], [(name, str(value)) for name, value in settings.items()])
+    call = python_call("generate", ["tpm"], {"n": len(cycles), **settings})
+    return (
+        f"<p>These settings and this seed give the same cycles again:</p><pre>{escape(call)}</pre>"
+    )
+
+
+def _figure(draw: Callable[[], Figure], caption: str) -> str:
+    """The figure, or nothing where the TPM or the cycles lack what it shows."""
+    try:
+        address = views.data_url(draw())
+    except InputError:
+        return ""
+    return (
+        f'<figure><img src="{address}" alt="{caption}"><figcaption>{caption}</figcaption></figure>'
+    )

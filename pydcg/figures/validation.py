@@ -1,0 +1,38 @@
+"""Each variable's percentile against its band."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from matplotlib.axes import Axes
+
+from pydcg.figures.style import BLUE, GREY, PALE, RED, legend, styled
+from pydcg.measures.variables import NAMES
+from pydcg.synthesis.validation import Validation
+
+
+def plot_validation(validation: Validation | Sequence[Validation], ax: Axes | None = None) -> Axes:
+    """Where one cycle, or several, lie among the trips on each variable."""
+    several = [validation] if isinstance(validation, Validation) else list(validation)[:200]
+    ax = styled(ax, "", "Percentile among the trips")
+    half = several[0].limit / 2
+    ax.axhspan(50 - half, 50 + half, color=PALE, label="Band", zorder=0)
+    places = np.tile(np.arange(len(NAMES)), len(several))
+    percentiles = np.hstack([one.percentiles for one in several])
+    required = np.hstack([one.required for one in several])
+    missed = required & (np.abs(percentiles - 50) > half + 1e-6)
+    if len(several) == 1:
+        ax.vlines(places, 50, percentiles, color=GREY, linewidth=0.8)
+    groups = (
+        (required & ~missed, "Validated", "o", BLUE, BLUE),
+        (missed, "Missed", "X", RED, RED),
+        (~required, "Not required", "o", "white", GREY),
+    )
+    for chosen, label, marker, face, edge in groups:
+        if chosen.any():
+            x, y = places[chosen], percentiles[chosen]
+            ax.plot(x, y, marker, mfc=face, mec=edge, label=label, clip_on=False, markersize=6)
+    ax.set_xticks(range(len(NAMES)), NAMES, rotation=50, ha="right", rotation_mode="anchor")
+    ax.tick_params(axis="x", labelsize="small")
+    ax.set(xlim=(-0.7, len(NAMES) - 0.3), ylim=(0, 100))
+    legend(ax)
+    return ax

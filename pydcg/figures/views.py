@@ -1,0 +1,106 @@
+"""Whole figures, which the command, the report and the app share."""
+
+import base64
+import io
+from collections.abc import Sequence
+from pathlib import Path
+
+from matplotlib.figure import Figure
+
+from pydcg.errors import InputError
+from pydcg.figures import distributions, selections, traces
+from pydcg.figures.style import new_figure
+from pydcg.figures.validation import plot_validation
+from pydcg.formats.files import picture_format, replacing
+from pydcg.model.tpm import TPM
+from pydcg.synthesis.cycle import Cycle
+from pydcg.synthesis.validation import Validation
+
+
+def trace(cycle: Cycle, span: tuple[float, float] | None = None) -> Figure:
+    """Speed, acceleration and any grade of one cycle, over a span of time [s]."""
+    plots = [traces.plot_speed, traces.plot_acceleration]
+    plots += [traces.plot_grade] * (cycle.grade is not None)
+    figure = new_figure(4.4)
+    axes = figure.subplots(len(plots), sharex=True, height_ratios=[2, 1, 1][: len(plots)])
+    for plot, ax in zip(plots, axes, strict=True):
+        plot(cycle, ax).label_outer()
+    axes[1].set_ylabel("Acc. [m/s²]")
+    axes[0].set_xlim(span)
+    figure.align_ylabels()
+    return figure
+
+
+def together(cycles: Sequence[Cycle]) -> Figure:
+    """The speeds of several cycles."""
+    figure = new_figure(4.0)
+    traces.plot_cycles(cycles, figure.add_subplot())
+    return figure
+
+
+def overview(cycles: Sequence[Cycle]) -> Figure:
+    """One cycle in detail, or several together."""
+    return trace(cycles[0]) if len(cycles) == 1 else together(cycles)
+
+
+def validation(cycles: Sequence[Cycle]) -> Figure:
+    """The cycles' percentiles against the band."""
+    known = [cycle.validation for cycle in cycles if cycle.validation is not None]
+    if not known:
+        raise InputError("These cycles were not validated on bands; compare them with a TPM.")
+    return percentiles(known)
+
+
+def percentiles(validations: Sequence[Validation]) -> Figure:
+    """Percentiles against the band."""
+    figure = new_figure(4.6)
+    plot_validation(validations, figure.add_subplot())
+    return figure
+
+
+def safd(cycles: Sequence[Cycle], tpm: TPM) -> Figure:
+    """The SAFD of the trips, that of the cycles, and their difference."""
+    figure = new_figure(4.4)
+    left, middle, right = figure.subplots(1, 3, sharex=True, sharey=True)
+    distributions.plot_safd(tpm, left)
+    distributions.plot_safd(cycles, middle).set_ylabel("")
+    distributions.plot_safd_difference(cycles, tpm, right).set_ylabel("")
+    return figure
+
+
+def regression(tpm: TPM, method: str) -> Figure:
+    """The fit of the method's model of MTF; that of `regression` where it has none."""
+    method = method if method in ("lasso", "combined") else "regression"
+    figure = new_figure(4.2)
+    left, right = figure.subplots(1, 2)
+    selections.plot_regression(tpm, method, left)
+    selections.plot_fit_by_count(tpm, method, right)
+    return figure
+
+
+def dendrogram(tpm: TPM, method: str) -> Figure:
+    """The method's clusters; those of `cluster` where it has none."""
+    figure = new_figure(4.6)
+    selections.plot_dendrogram(tpm, method if method == "combined" else "cluster", figure.gca())
+    return figure
+
+
+def coverage(tpm: TPM) -> Figure:
+    """The states that the trips visited."""
+    figure = new_figure(4.2)
+    distributions.plot_coverage(tpm, figure.add_subplot())
+    return figure
+
+
+def save(figure: Figure, path: Path) -> None:
+    """Write a picture in the format that its suffix names."""
+    format = picture_format(path)
+    with replacing(path) as stream:
+        figure.savefig(stream, format=format, dpi=150)
+
+
+def data_url(figure: Figure) -> str:
+    """The figure as an address for an `img`, in which nothing can run."""
+    picture = io.BytesIO()
+    figure.savefig(picture, format="svg", metadata={"Date": None, "Creator": None})
+    return "data:image/svg+xml;base64," + base64.b64encode(picture.getvalue()).decode()

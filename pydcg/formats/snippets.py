@@ -1,0 +1,43 @@
+"""Calls of pydcg as Python and MATLAB source, in which a user's text stays text."""
+
+import re
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+
+def python_literal(value: Any) -> str:
+    """A value as Python source."""
+    if isinstance(value, Mapping):
+        return "{" + ", ".join(f"{key!r}: {python_literal(v)}" for key, v in value.items()) + "}"
+    if isinstance(value, list | tuple):
+        return f"[{', '.join(map(python_literal, value))}]"
+    if isinstance(value, float):
+        return 'float("inf")' if value == float("inf") else repr(value).removesuffix(".0")
+    return repr(value)
+
+
+def matlab_literal(value: Any) -> str:
+    """A value as MATLAB source."""
+    if isinstance(value, str):
+        quoted = "'" + value.replace("'", "''") + "'"
+        escaped = re.sub(r"[\x00-\x1f]", lambda found: f"' char({ord(found[0])}) '", quoted)
+        return quoted if escaped == quoted else f"[{escaped}]"
+    if isinstance(value, Mapping):
+        return f"struct({', '.join(matlab_literal(x) for pair in value.items() for x in pair)})"
+    if isinstance(value, list | tuple):
+        items = ", ".join(map(matlab_literal, value))
+        return f"[{items}]" if value and isinstance(value[0], int | float) else f"{{{items}}}"
+    return str(value).lower().removesuffix(".0")
+
+
+def python_call(verb: str, leading: Sequence[str], options: Mapping[str, Any]) -> str:
+    """A call whose `leading` arguments are source already."""
+    named = (f"{name}={python_literal(value)}" for name, value in options.items())
+    return f"pydcg.{verb}({', '.join([*leading, *named])})"
+
+
+def matlab_call(verb: str, leading: Sequence[str], options: Mapping[str, Any]) -> str:
+    """The same call through the toolbox."""
+    verb = re.sub(r"_(.)", lambda found: found[1].upper(), verb)
+    named = (matlab_literal(part) for pair in options.items() for part in pair)
+    return f"pydcg.{verb}({', '.join([*leading, *named])});"

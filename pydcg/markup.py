@@ -1,0 +1,26 @@
+"""Values as people read them, in a terminal or on a page."""
+
+from collections.abc import Iterable, Sequence
+from html import escape
+
+
+def shown(value: object) -> str:
+    """A number to four digits, and anything else as it is."""
+    if not isinstance(value, float):
+        return str(value)
+    return f"{value:.0f}" if abs(value) >= 1000 else f"{round(value, 9) + 0.0:.4g}"
+
+
+def html_table(headers: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
+    """A table in which every cell stays text. Numbers lie to the right."""
+    body = list(rows)
+    first = body[0] if body else headers
+    sides = ["left" if isinstance(value, str) else "right" for value in first]
+
+    def line(tag: str, cells: Sequence[object]) -> str:
+        pairs = zip(sides, cells, strict=True)
+        inner = (f'<{tag} style="text-align:{s}">{escape(shown(c))}</{tag}>' for s, c in pairs)
+        return f"<tr>{''.join(inner)}</tr>"
+
+    head = f"<thead>{line('th', headers)}</thead>" if headers else ""
+    return f"<table>{head}<tbody>{''.join(line('td', row) for row in body)}</tbody></table>"

@@ -1,0 +1,35 @@
+"""Any speed trace, measured against the driving behind a TPM."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from pydcg.measures import safd
+from pydcg.measures.characteristics import measure
+from pydcg.measures.states import to_states
+from pydcg.measures.sums import road_load
+from pydcg.model.tpm import TPM
+from pydcg.synthesis.request import Request
+from pydcg.synthesis.validation import Bands, Validation
+from pydcg.trips.resampling import resample
+from pydcg.trips.trip import Trip
+
+
+class Comparison(NamedTuple):
+    """A trace's name, each variable's place among the trips, and the SAFD difference [%]."""
+
+    name: str
+    validation: Validation
+    safd_difference: float
+
+
+def compared(traces: Sequence[Trip], tpm: TPM, request: Request) -> list[Comparison]:
+    """Each trace, measured on the TPM's grid and with its car."""
+    bands = Bands(tpm.statistics, request.limit, tuple(tpm.representative(request.method)))
+    reference = tpm.safd
+    comparisons = []
+    for trace in traces:
+        states = to_states(resample(trace, tpm.ts).speed, tpm.grid)
+        validation = bands.check(measure(states, tpm.grid, road_load(tpm.vehicle)))
+        shares = safd.state_shares(*(states * tpm.grid[1:]).T)
+        comparisons.append(Comparison(trace.name, validation, safd.difference(shares, reference)))
+    return comparisons
