@@ -65,7 +65,7 @@ class Results:
             ):
                 ui.label("Zoom").classes("text-gray-500 mr-3")
                 self._zoom = ui.range(min=0, max=1, value={"min": 0, "max": 1}).props("label")
-                self._zoom.props("drag-range").on("change", self._draw)
+                self._zoom.props("drag-range").on_value_change(self._draw)
 
     def _stepper(self, icon: str, label: str, step: int) -> None:
         button = ui.button(icon=icon, on_click=lambda: self._show_cycle(self._number + step))
@@ -101,6 +101,8 @@ class Results:
 
         def picture() -> str:
             with _DRAWING:
+                if drawing != self._drawings:  # the user has moved on
+                    return ""
                 figure = (
                     views.trace(cycle, span) if tab == "Speed" else _FIGURES[tab](result, cycle)
                 )

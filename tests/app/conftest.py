@@ -10,7 +10,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 from support import missing
 
-expect.set_options(timeout=90_000)  # the first cycle may wait for compilation
+expect.set_options(timeout=45_000)  # the first cycle may wait for compilation
 
 
 @pytest.fixture(scope="module")

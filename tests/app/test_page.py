@@ -62,7 +62,10 @@ def test_the_whole_job(open_tab, server, trips, tmp_path):
 
     page.wait_for_timeout(500)
     whole = page.get_by_alt_text("Speed").get_attribute("src")
-    page.locator(".q-slider__thumb").first.drag_to(page.locator(".q-slider__track"))
+    page.locator(".q-slider__thumb").first.hover()
+    page.mouse.down()
+    page.mouse.move(800, 700, steps=5)
+    page.mouse.up()
     expect(page.get_by_alt_text("Speed")).not_to_have_attribute("src", whole)
     for view in ("Together", "Validation", "SAFD", "Regression", "Clusters", "Coverage"):
         page.get_by_role("tab", name=view).click()
