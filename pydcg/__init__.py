@@ -2,8 +2,12 @@
 
 from pydcg import bridge
 from pydcg.api import (
+    calibrate_fuel,
     characteristics,
+    check_rde,
+    check_realism,
     compare,
+    energy,
     export,
     fit,
     generate,
@@ -26,6 +30,7 @@ from pydcg.errors import (
     MissingExtraError,
     NoCycleError,
 )
+from pydcg.measures.fuel import FuelModel
 from pydcg.measures.variables import VARIABLES
 from pydcg.model.tpm import TPM
 from pydcg.synthesis.cycle import Cycle
@@ -42,6 +47,7 @@ __all__ = [
     "Error",
     "FewTripsWarning",
     "FileError",
+    "FuelModel",
     "InputError",
     "MissingExtraError",
     "NoCycleError",
@@ -49,8 +55,12 @@ __all__ = [
     "Vehicle",
     "__version__",
     "bridge",
+    "calibrate_fuel",
     "characteristics",
+    "check_rde",
+    "check_realism",
     "compare",
+    "energy",
     "export",
     "fit",
     "generate",

@@ -17,13 +17,16 @@ from pydcg.formats.matlab_session import put_in_workspace
 from pydcg.formats.reading_options import ReadingOptions
 from pydcg.formats.tpm_file import write_tpm
 from pydcg.formats.tpm_sources import as_tpm
+from pydcg.measures import fuel, rde
 from pydcg.measures.categories import category_of
 from pydcg.measures.characteristics import as_dict, measure
+from pydcg.measures.rules import Checklist
 from pydcg.measures.states import ACC_RES, VEL_RES, checked_grid, to_states
 from pydcg.measures.sums import road_load
 from pydcg.model.survey import merged
 from pydcg.model.tpm import TPM
 from pydcg.parallel import Progress, usable_cores
+from pydcg.synthesis import realism
 from pydcg.synthesis.batch import MAX_CYCLES, generate_batch
 from pydcg.synthesis.comparison import Comparison, compared
 from pydcg.synthesis.cycle import Cycle
@@ -37,7 +40,7 @@ if TYPE_CHECKING:
 
 PathLike: TypeAlias = str | os.PathLike[str]
 CyclesLike: TypeAlias = Cycle | Sequence[Cycle] | PathLike
-VehicleLike: TypeAlias = Vehicle | Mapping[str, float] | None
+VehicleLike: TypeAlias = Vehicle | Mapping[str, float] | str | None
 
 
 def read_trips(
@@ -154,6 +157,11 @@ def generate(
     sampler: str = Request.sampler,
     workers: int | None = None,
     *,
+    statistic: str = Request.statistic,
+    mtf_tolerance: float | None = None,
+    vehicle: VehicleLike = None,
+    grade: bool | None = None,
+    max_climb: float | None = None,
     executor: Executor | None = None,
     progress: Progress | None = None,
 ) -> list[Cycle]:
@@ -170,8 +178,15 @@ def generate(
         duration: Met within 1 % [s]. By default a cycle ends at its first stop after the trips'
             median duration.
         distance: Met within 1 % [km].
+        route: "rde", or legs as pairs of speed limit [km/h] and length [km]. With `distance`,
+            the pairs hold shares of it instead.
         sampler: search repairs one cycle; rejection, the thesis's, discards invalid ones.
         workers: Threads; by default one for each core.
+        statistic: component validates on each cluster's first principal component.
+        mtf_tolerance: Keep MTF this close to the trips' median [%], for equal energy demand.
+        vehicle: Keep within its `max_power` and `grip`.
+        grade: Whether cycles get a grade profile; by default where the trips had one.
+        max_climb: The largest net climb or descent [m].
         executor: Any `concurrent.futures` executor, instead of those threads.
         progress: Called with the number of cycles done and `n`.
     """
@@ -181,7 +196,13 @@ def generate(
         limit=limit,
         duration=duration,
         distance=distance,
+        route=route,
         sampler=sampler,
+        statistic=statistic,
+        mtf_tolerance=mtf_tolerance,
+        vehicle=vehicle,
+        grade=grade,
+        max_climb=max_climb,
     )
     count = arguments.whole(n, "n", 1, MAX_CYCLES)
     threads = usable_cores() if workers is None else arguments.whole(workers, "workers", 1, 1024)
@@ -253,3 +274,34 @@ def report(tpm: TPM | PathLike, path: PathLike, cycles: CyclesLike | None = None
     tpm = as_tpm(tpm)
     shown = generate(tpm, 5) if cycles is None else cycles_file.as_cycles(cycles)
     write_report(tpm, shown, as_path(path))
+
+
+def check_rde(cycle: Any) -> Checklist:
+    """Check a cycle, or a log of one drive, against the EU's RDE trip rules, rule by rule."""
+    return rde.check_rde(sources.one_recording(cycle))
+
+
+def check_realism(
+    cycle: Any, tpm: TPM | PathLike = "all", vehicle: VehicleLike = None
+) -> Checklist:
+    """Flag stops, jerk and launches that the trips never show, and what a vehicle cannot drive."""
+    return realism.check_realism(sources.one_recording(cycle), as_tpm(tpm), as_vehicle(vehicle))
+
+
+def energy(
+    cycles: Any, vehicle: VehicleLike = None, fuel_model: fuel.FuelModel | None = None
+) -> fuel.Energy:
+    """Wheel energy by its parts, battery use, fuel and CO₂, with their mean and spread.
+
+    Args:
+        cycles: Cycles, trips, or files of them.
+        vehicle: By default the thesis's car.
+        fuel_model: From `calibrate_fuel`; by default a mid-size petrol car's.
+    """
+    recordings = sources.whole_recordings(cycles, ReadingOptions())
+    return fuel.energy_of(recordings, as_vehicle(vehicle), fuel.as_fuel_model(fuel_model))
+
+
+def calibrate_fuel(trips: Any, vehicle: VehicleLike = None) -> fuel.FuelModel:
+    """Fit the fuel model on trips or logs that carry a fuel rate or an air flow."""
+    return fuel.calibrated(sources.whole_recordings(trips, ReadingOptions()), as_vehicle(vehicle))

@@ -54,6 +54,10 @@ VERBS: dict[str, Callable[..., Any]] = {
     "loadTPM": api.load_tpm,
     "generate": api.generate,
     "export": api.export,
+    "checkRde": api.check_rde,
+    "checkRealism": api.check_realism,
+    "energy": api.energy,
+    "calibrateFuel": api.calibrate_fuel,
     "compare": api.compare,
     "report": api.report,
 }

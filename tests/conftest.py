@@ -3,6 +3,7 @@ import shutil
 import subprocess
 from pathlib import Path
 
+import numpy as np
 import pytest
 from hypothesis import settings
 from support import FIXTURES, ROOT, missing
@@ -35,6 +36,29 @@ def trips():
 @pytest.fixture(scope="session")
 def tpm(trips):
     return pydcg.fit(trips, name="invented")
+
+
+@pytest.fixture(scope="session")
+def twizy(shared):
+    return pydcg.read_trips(shared / "data/twizy", unit="km/h")
+
+
+@pytest.fixture(scope="session")
+def truck(shared):
+    return pydcg.read_trips(shared / "data/standard/long_haul_with_grade.csv.gz")
+
+
+@pytest.fixture(scope="session")
+def hilly(trips):
+    """The invented trips on rolling hills that flatten with speed, under two speed limits."""
+    changed = []
+    for number, trip in enumerate(trips):
+        place = np.cumsum(trip.speed) / 3.6
+        is_fast = trip.speed.max() > 65
+        grade = (0.02 if is_fast else 0.05) * np.sin(place / 300 + number)
+        limits = np.full(place.size, 80 if is_fast else 50)
+        changed.append(pydcg.Trip(trip.speed, grade=grade, signals={"speed_limit": limits}))
+    return changed
 
 
 @pytest.fixture(scope="session")

@@ -64,3 +64,24 @@ def same_tpm(one, other):
         and np.array_equal(one.chain.weight, other.chain.weight)
         and np.array_equal(one.statistics, other.statistics)
     )
+
+
+def along_the_road(traces):
+    """Grade [%] and speed every 20 m, for each trace."""
+    profiles = []
+    for trace in traces:
+        place = np.append(0, np.cumsum(trace.speed[1:] + trace.speed[:-1])) * trace.ts / 7.2
+        cells = np.arange(0, place[-1], 20)
+        profiles.append(
+            [np.interp(cells, place, values) for values in (100 * trace.grade, trace.speed)]
+        )
+    return profiles
+
+
+def grade_figures(traces):
+    """Spread of grade, its mean change over 100 m and 500 m, and its size's link to speed."""
+    profiles = along_the_road(traces)
+    grade, speed = np.hstack(profiles)
+    changes = [np.hstack([abs(g[k:] - g[:-k]) for g, _ in profiles]).mean() for k in (5, 25)]
+    spread = np.subtract(*np.percentile(grade, [95, 5]))
+    return spread, *changes, np.corrcoef(speed, np.abs(grade))[0, 1]

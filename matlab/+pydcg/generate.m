@@ -12,6 +12,9 @@ function ExportedCycles = generate(varargin)
 %     'limit'      Width of each band, in percentiles (25).
 %     'duration'   In s, met within 1 %.
 %     'distance'   In km, met within 1 %.
+%     'route'      'rde', or rows of [km/h km]; with 'distance', rows of [km/h share].
+%     'vehicle'    A struct with max_power (kW) or grip, and mv, Cd, Cr, Af.
+%     'grade', 'maxClimb', 'mtfTolerance', 'statistic'  See docs/purposes.md.
 %
 %   Example:
 %     ExportedCycles = pydcg.generate('urban', 5, 'seed', 1);

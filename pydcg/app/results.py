@@ -7,13 +7,12 @@ from collections.abc import Callable
 from matplotlib.figure import Figure
 from nicegui import ui
 
-from pydcg.app import widgets
+from pydcg.app import tables, widgets
 from pydcg.app.session import DOWNLOADS, Result
 from pydcg.errors import Error
 from pydcg.figures import views
-from pydcg.markup import html_table, shown
+from pydcg.markup import shown
 from pydcg.synthesis.cycle import Cycle
-from pydcg.synthesis.validation import TABLE_HEADERS
 
 _DRAWING = threading.Lock()  # Matplotlib's font and text caches are not safe across threads
 
@@ -25,7 +24,12 @@ _FIGURES: dict[str, Callable[[Result, Cycle], Figure]] = {
     "Clusters": lambda r, cycle: views.dendrogram(r.origin.tpm, cycle.settings["method"]),
     "Coverage": lambda result, _: views.coverage(result.origin.tpm),
 }
-_TABS = ("Speed", "Together", "Validation", "Table", *list(_FIGURES)[2:], "Code")
+_TABLES: dict[str, Callable[[Result, Cycle], dict[str, str]]] = {
+    "Table": tables.characteristics,
+    "Energy": tables.energy,
+    "Checks": tables.checks,
+}
+_TABS = ("Speed", *list(_FIGURES)[:3], *_TABLES, *list(_FIGURES)[3:], "Code")
 
 
 class Results:
@@ -65,7 +69,7 @@ class Results:
             ):
                 ui.label("Zoom").classes("text-gray-500 mr-3")
                 self._zoom = ui.range(min=0, max=1, value={"min": 0, "max": 1}).props("label")
-                self._zoom.props("drag-range").on_value_change(self._draw)
+                self._zoom.on_value_change(self._draw)
 
     def _stepper(self, icon: str, label: str, step: int) -> None:
         button = ui.button(icon=icon, on_click=lambda: self._show_cycle(self._number + step))
@@ -109,7 +113,8 @@ class Results:
                 return views.data_url(figure)
 
         try:
-            address = "" if tab in ("Table", "Code") else await asyncio.to_thread(picture)
+            address = "" if tab in (*_TABLES, "Code") else await asyncio.to_thread(picture)
+            sheets = await asyncio.to_thread(_TABLES[tab], result, cycle) if tab in _TABLES else {}
         except Error as error:
             with self._view.clear():
                 widgets.message("amber").text = str(error)
@@ -118,10 +123,11 @@ class Results:
             with self._view.clear():
                 if address:
                     ui.element("img").classes("w-full").props.update(src=address, alt=tab)
-                elif tab == "Code":
+                if tab == "Code":
                     _code(result)
-                else:
-                    _table(cycle)
+                for title, table in sheets.items():
+                    widgets.heading(title)
+                    ui.html(table, sanitize=False).classes("w-full overflow-x-auto")
 
     async def _download(self, choice: str) -> None:
         def content(result: Result) -> tuple[bytes, str]:
@@ -133,12 +139,6 @@ class Results:
                 ui.download.content(*await asyncio.to_thread(content, self.result))
         except Error as error:
             ui.notify(str(error), type="negative")
-
-
-def _table(cycle: Cycle) -> None:
-    if cycle.validation is not None:
-        table = html_table(TABLE_HEADERS, cycle.validation.table())
-        ui.html(table, sanitize=False).classes("w-full overflow-x-auto")
 
 
 def _code(result: Result) -> None:

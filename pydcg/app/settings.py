@@ -7,7 +7,8 @@ from nicegui import ui
 from pydcg.app.widgets import given, group, number, row
 from pydcg.measures.variables import NAMES
 from pydcg.model.selection import METHODS
-from pydcg.synthesis.request import Request
+from pydcg.synthesis.request import STATISTICS, Request
+from pydcg.trips.vehicle import Vehicle
 
 
 class Settings:
@@ -33,6 +34,25 @@ class Settings:
                 self.duration = number("Duration", suffix="s", empty="as trips")
                 self.distance = number("Distance", suffix="km", empty="as trips")
 
+        with ui.expansion("Route, vehicle and slope").props("dense").classes("col-span-full -mx-4"):
+            self.route = ui.input("Route", placeholder="rde, or 50:8.3, 70:1.2").props(
+                "stack-label"
+            )
+            self.route.classes("w-full")
+            with row():
+                self.vehicle = {"mass": number("Mass", suffix="kg", empty=f"{Vehicle.mass:g}")}
+                self.vehicle["max_power"] = number("Power", suffix="kW", empty="any")
+            with row():
+                self.vehicle["grip"] = number("Grip", empty="any")
+                self.max_climb = number("Net climb within", suffix="m", empty="any")
+            with row():
+                self.mtf_tolerance = number("MTF within", suffix="%", empty="any")
+                self.statistic = ui.select(
+                    list(STATISTICS), label="Statistic", value=Request.statistic
+                )
+                self.statistic.classes("grow basis-0")
+            self.level = ui.checkbox("Level road").props("dense")
+
     def options(self) -> dict[str, Any]:
         """The arguments of `generate` that differ from its defaults."""
         options = {
@@ -43,5 +63,11 @@ class Settings:
             "limit": self.limit.value,
             "duration": self.duration.value,
             "distance": self.distance.value,
+            "route": self.route.value.strip(),
+            "statistic": self.statistic.value,
+            "mtf_tolerance": self.mtf_tolerance.value,
+            "vehicle": given({name: field.value for name, field in self.vehicle.items()}),
+            "grade": False if self.level.value else None,
+            "max_climb": self.max_climb.value,
         }
         return {k: v for k, v in given(options).items() if v != getattr(Request, k, None)}

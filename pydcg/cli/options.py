@@ -7,6 +7,7 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
+from pydcg import api
 from pydcg.formats.exports import FORMATS
 from pydcg.formats.files import picture_format
 from pydcg.formats.reading_options import SPEED_UNITS
@@ -25,11 +26,16 @@ def _picture(path: Path | None) -> Path | None:
     return path
 
 
+def _purpose(text: str) -> Any:
+    return Option(help=text, rich_help_panel="Purpose")
+
+
 def _reading(text: str) -> Any:
     return Option(help=text, rich_help_panel="Reading logs")
 
 
 Sources = Annotated[list[str], Argument(help="Files, folders or glob patterns.")]
+DEFAULT_TPM = defaults(api.generate)["tpm"]
 TPM_HELP = f"A .mat file, or one of {', '.join(CATEGORIES)}."
 TpmName = Annotated[str, Argument(help=TPM_HELP)]
 Output = Annotated[Path, Option("--output", "-o", help="The file to write.")]
@@ -45,6 +51,12 @@ Variables = Annotated[str | None, Option(help="Your own instead: names or number
 Limit = Annotated[float, Option(help="Width of each band around the median, in percentiles.")]
 Duration = Annotated[float | None, Option(help="Duration in s, met within 1 %.")]
 Distance = Annotated[float | None, Option(help="Distance in km, met within 1 %.")]
+Route = Annotated[str | None, _purpose('"rde", or legs of km/h:km such as 50:8.3,70:1.2.')]
+Statistic = Annotated[str, _purpose("variable, or component: each cluster's principal component.")]
+MtfTolerance = Annotated[float | None, _purpose("Keep MTF within this many % of the median.")]
+Vehicle = Annotated[str | None, _purpose("As in mass=1200,max_power=60,grip=0.8 (kg, kW).")]
+Grade = Annotated[bool | None, _purpose("A grade profile; by default where the trips had one.")]
+MaxClimb = Annotated[float | None, _purpose("The largest net climb or descent in m.")]
 Scheduler = Annotated[str | None, Option(metavar="ADDRESS", help="Work on this Dask cluster.")]
 Speed = Annotated[str | None, _reading("The speed column's name or number.")]
 Time = Annotated[str | None, _reading("The time column's name or number.")]

@@ -44,7 +44,7 @@ def compare(
 
 
 def report(
-    tpm: options.TpmName = "all",
+    tpm: options.TpmName = options.DEFAULT_TPM,
     output: options.Output = Path("report.html"),
     cycles: Annotated[
         Path | None, Option(help="Report on these saved cycles, not on new ones.")

@@ -22,9 +22,9 @@ def show_cycles(cycles: Sequence[Cycle]) -> None:
         rows.append([f"mean of {len(cycles)}", *np.mean(values, axis=0)])
     table(["Cycle", *cycles[0].summary()], rows)
     validation = cycles[0].validation
-    if validation is not None and validation.variables:
+    if validation is not None and (validation.variables or validation.components):
         say(f"Within the middle {validation.limit:g} % of the trips on:")
-        say(f"  {', '.join(validation.variables)}")
+        say(f"  {', '.join([*validation.variables, *validation.components])}")
 
 
 def show_tpm(tpm: TPM) -> None:

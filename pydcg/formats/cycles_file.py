@@ -20,7 +20,7 @@ from pydcg.measures.sums import road_load
 from pydcg.measures.variables import NAMES
 from pydcg.synthesis.cycle import Cycle
 from pydcg.synthesis.trace import speed_trace
-from pydcg.synthesis.validation import Validation
+from pydcg.synthesis.validation import Check, Validation
 from pydcg.trips.trip import Trip, checked_speed, checked_ts
 from pydcg.trips.vehicle import DEFAULT_VEHICLE
 
@@ -51,6 +51,7 @@ def cycles_to_struct(cycles: Sequence[Cycle]) -> list[dict[str, Any]]:
                 "checksum": _checksum(cycle.velocity, cycle.acceleration, cycle.ts),
                 "settings": cycle.settings or None,
                 "validation": _validation_table(cycle.validation),
+                "components": _component_rows(cycle.validation),
             },
         }
         for cycle in cycles
@@ -129,7 +130,7 @@ def _cycle(fields: Mapping[str, Any], path: Path) -> Cycle:
                 ts,
                 as_dict(values),
                 name,
-                _validation(info.get("validation"), values, settings.get("limit")),
+                _validation(info, values, settings.get("limit")),
                 samples.grade,
                 {key: _setting(key, mat.plain(value)) for key, value in settings.items()},
             )
@@ -173,10 +174,20 @@ def _validation_table(validation: Validation | None) -> Floats | None:
     return np.column_stack(columns)
 
 
-def _validation(table: Any, values: Floats, limit: Any) -> Validation | None:
-    if getattr(table, "shape", ()) != (len(NAMES), 4):
+def _component_rows(validation: Validation | None) -> list[dict[str, Any]] | None:
+    checks = {} if validation is None else validation.components
+    return [{"name": name, "check": list(check[:4])} for name, check in checks.items()] or None
+
+
+def _validation(info: Mapping[str, Any], values: Floats, limit: Any) -> Validation | None:
+    if getattr(info.get("validation"), "shape", ()) != (len(NAMES), 4):
         return None
-    low, high, percentiles, required = arguments.numbers(table, "validation").T
-    return Validation(
-        values, low, high, percentiles, required > 0, arguments.number(limit, "limit")
-    )
+    low, high, percentiles, required = arguments.numbers(info["validation"], "validation").T
+    components = {}
+    for row in mat.records(info.get("components")):
+        value, *edges, percentile = np.resize(
+            arguments.vector(row.get("check"), "check"), 4
+        ).tolist()
+        components[mat.text(row.get("name"))] = Check(value, edges[0], edges[1], percentile, True)
+    limit = arguments.number(limit, "limit")
+    return Validation(values, low, high, percentiles, required > 0, limit, components)

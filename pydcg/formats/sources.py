@@ -127,6 +127,16 @@ def whole_recordings(source: Any, options: ReadingOptions) -> list[Trip]:
     return recordings
 
 
+def one_recording(source: Any) -> Trip:
+    """The single recording of a source."""
+    first, *others = whole_recordings(source, ReadingOptions())
+    if others:
+        raise InputError(
+            f"The source holds {len(others) + 1} cycles or drives; give one at a time."
+        )
+    return first
+
+
 def _account_for(portion: Portion) -> Account:
     return Account(portion.name if isinstance(portion, Path) else "data")
 

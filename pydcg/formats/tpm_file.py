@@ -10,6 +10,7 @@ from pydcg import arguments
 from pydcg.arrays import Floats
 from pydcg.errors import DataWarning, FileError, InputError
 from pydcg.formats import mat
+from pydcg.formats.tpm_extras import EXTRA_FIELDS, extras_from_fields, extras_to_fields
 from pydcg.formats.tpm_matrix import from_cells, to_cells
 from pydcg.formats.tpm_selections import diagnostics, numbers_of, read_selections
 from pydcg.measures.categories import CATEGORIES, Category
@@ -22,7 +23,16 @@ from pydcg.synthesis.validation import LIMIT, band_edges
 from pydcg.trips.vehicle import THESIS_FIELDS, as_vehicle
 
 _NEEDED = ("matrix", "velRes", "accRes", "Ts", "statMatrix")
-_OWN_INFO = ("formatVersion", "name", "category", "car", "MTF", "counts", "selections")
+_OWN_INFO = (
+    "formatVersion",
+    "name",
+    "category",
+    "car",
+    "MTF",
+    "counts",
+    "selections",
+    *EXTRA_FIELDS,
+)
 
 
 def write_tpm(tpm: TPM, path: Path) -> None:
@@ -41,6 +51,7 @@ def tpm_to_struct(tpm: TPM) -> dict[str, Any]:
         "car": {field: getattr(tpm.vehicle, name) for field, name in THESIS_FIELDS.items()},
         "MTF": None if np.isnan(mtf).any() else mtf,
         "counts": np.column_stack([tpm.chain.moves, tpm.chain.weight]) if tpm.counted else None,
+        **extras_to_fields(tpm),
     }
     if "repVariables" not in kept:
         info["selections"] = {method: diagnostics(s) for method, s in tpm.selections.items()}
@@ -139,7 +150,8 @@ def _parse(fields: dict[str, Any], path: Path, other_variables: dict[str, Any]) 
         Category(str(category["name"]), *(_pair(category[k]) for k in ("distance", "velocity")))
         if category
         else CATEGORIES["all"],
-        {
+        **extras_from_fields(own),
+        unrecognised={
             "variables": other_variables,
             "fields": kept if counted else kept | {"matrix": cells},
             "analysisInfo": {k: v for k, v in info.items() if not (own and k in _OWN_INFO)},

@@ -35,9 +35,9 @@ def measure(states: Ints, grid: Grid, load: RoadLoad) -> Floats:
     values = np.zeros(VARIABLE_COUNT)
     fill_from_sums(values, sums, grid.ts)
     values[2] = fastest * grid.vel_res
-    values[3] = _percentile(velocities, len(states), 0.95) * grid.vel_res
-    values[9] = (hardest + _percentile(accelerations, len(states), 0.95)) * grid.acc_res
-    values[10] = (hardest + _percentile(accelerations, len(states), 0.05)) * grid.acc_res
+    values[3] = percentile(velocities, len(states), 0.95) * grid.vel_res
+    values[9] = (hardest + percentile(accelerations, len(states), 0.95)) * grid.acc_res
+    values[10] = (hardest + percentile(accelerations, len(states), 0.05)) * grid.acc_res
     values[11] = strongest * grid.acc_res
     values[12] = hardest * grid.acc_res
     values[25] = most_power
@@ -46,7 +46,7 @@ def measure(states: Ints, grid: Grid, load: RoadLoad) -> Floats:
 
 
 @subroutine
-def _percentile(histogram: Floats, count: int, share: float) -> float:
+def percentile(histogram: Floats, count: int, share: float) -> float:
     """MATLAB's (Hazen's) percentile of the bin numbers."""
     rank = min(max(count * share + 0.5, 1.0), count)
     below = above = 0

@@ -6,18 +6,20 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pydcg.arrays import Floats
+from pydcg.arrays import Floats, Ints
 from pydcg.errors import FewTripsWarning, InputError
 from pydcg.measures.categories import CATEGORIES, Category
 from pydcg.measures.characteristics import VARIABLE_COUNT, measure
+from pydcg.measures.extremes import EXTREMES, extremes
 from pydcg.measures.states import Grid, to_states
 from pydcg.measures.sums import road_load
 from pydcg.measures.variables import INDEX
 from pydcg.model.selection import select
 from pydcg.model.tally import Tally, move_keys
+from pydcg.model.terrain import Terrain
 from pydcg.model.tpm import MAX_CELLS, TPM
 from pydcg.trips.resampling import resample
-from pydcg.trips.trip import Trip
+from pydcg.trips.trip import MAX_SPEED, Trip
 from pydcg.trips.vehicle import THESIS_FIELDS, Vehicle
 
 ENOUGH_TRIPS = 100
@@ -25,41 +27,55 @@ ENOUGH_TRIPS = 100
 
 @dataclass(frozen=True, eq=False)
 class Survey:
-    """Transition counts, and one row of statistics and one car for each trip."""
+    """Transition counts, a row of statistics and a car for each trip, and the TPM's other sums."""
 
     grid: Grid
     transitions: Tally
     statistics: Floats
     cars: Floats
+    extremes: Floats
+    terrain: Terrain | None
+    by_limit: dict[int, Tally]
 
     @classmethod
     def of(cls, trips: Sequence[Trip], grid: Grid, category: Category) -> "Survey":
         """Count and measure the trips that belong to the category."""
-        keys, statistics, cars = [], [], []
-        for trip in trips:
-            states = to_states(resample(trip, grid.ts).speed, grid)
+        kept, keys, statistics = [], [], []
+        most = np.zeros(len(EXTREMES))
+        by_limit: dict[int, list[Ints]] = {}
+        for trip in (resample(trip, grid.ts) for trip in trips):
+            states = to_states(trip.speed, grid)
             values = measure(states, grid, road_load(trip.vehicle))
             if category.holds(values):
+                kept.append(trip)
                 keys.append(move_keys(states))
                 statistics.append(values)
-                cars.append(_car(trip.vehicle))
+                most = np.maximum(most, extremes(states, grid))
+                if "speed_limit" in trip.signals:
+                    limits = trip.signals["speed_limit"][1:-1].round()
+                    for limit in np.unique(limits[(limits > 0) & (limits < MAX_SPEED)]):
+                        by_limit.setdefault(int(limit), []).append(keys[-1][limits == limit])
         return cls(
             grid,
             Tally.of(keys),
             np.reshape(statistics, (-1, VARIABLE_COUNT)),
-            np.reshape(cars, (-1, len(THESIS_FIELDS))),
+            np.reshape([_car(trip.vehicle) for trip in kept], (-1, len(THESIS_FIELDS))),
+            most,
+            Terrain.of(kept),
+            {limit: Tally.of(parts) for limit, parts in by_limit.items()},
         )
 
     @classmethod
     def behind(cls, tpm: TPM) -> "Survey":
         """The survey that gave a TPM."""
-        if not tpm.counted:
+        if not tpm.counted or tpm.extremes is None:
             raise InputError(
                 f"The TPM {tpm.name!r} has probabilities but no counts, so it cannot be merged; "
                 "fit it again from its trips."
             )
         cars = np.tile(_car(tpm.vehicle), (tpm.trip_count, 1))
-        return cls(tpm.grid, Tally.of_chain(tpm.chain), tpm.statistics, cars)
+        counts = Tally.of_chain(tpm.chain)
+        return cls(tpm.grid, counts, tpm.statistics, cars, tpm.extremes, tpm.terrain, tpm.by_limit)
 
     @classmethod
     def total(cls, parts: Sequence["Survey"]) -> "Survey":
@@ -69,6 +85,12 @@ class Survey:
             Tally.total([part.transitions for part in parts]),
             np.vstack([part.statistics for part in parts]),
             np.vstack([part.cars for part in parts]),
+            np.max([part.extremes for part in parts], axis=0),
+            Terrain.total([part.terrain for part in parts]),
+            {
+                limit: Tally.total([p.by_limit[limit] for p in parts if limit in p.by_limit])
+                for limit in sorted({limit for part in parts for limit in part.by_limit})
+            },
         )
 
     def tpm(self, name: str, category: Category) -> TPM:
@@ -90,6 +112,9 @@ class Survey:
             select(self.statistics),
             vehicle=Vehicle(*self.cars.mean(axis=0).round(9)),
             category=category,
+            extremes=self.extremes,
+            terrain=self.terrain,
+            by_limit=self.by_limit,
         )
 
 

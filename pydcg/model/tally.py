@@ -51,6 +51,12 @@ class Tally(NamedTuple):
         counts = np.bincount(places, np.hstack([part.counts for part in parts]))
         return cls(keys, counts.astype(np.float64))
 
+    def on(self, chain: Chain) -> Floats:
+        """The count of each of a chain's transitions."""
+        keys = Tally.of_chain(chain).keys
+        places = np.searchsorted(self.keys, keys).clip(max=self.keys.size - 1)
+        return np.where(self.keys[places] == keys, self.counts[places], 0.0)
+
     def chain(self) -> Chain:
         """The chain with these counts."""
         moves = (self.keys[:, None] >> _SHIFTS & np.uint64(2**16 - 1)).astype(np.int64) - _OFFSETS

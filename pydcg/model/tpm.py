@@ -16,6 +16,8 @@ from pydcg.measures.states import Grid
 from pydcg.measures.variables import INDEX, THESIS_NAMES
 from pydcg.model.chain import Chain
 from pydcg.model.selection import METHODS, Selection
+from pydcg.model.tally import Tally
+from pydcg.model.terrain import Terrain
 from pydcg.trips.account import Account
 from pydcg.trips.vehicle import DEFAULT_VEHICLE, Vehicle
 
@@ -36,6 +38,9 @@ class TPM:
         counted: Whether the chain's weights are counts. Another program's TPM has none.
         vehicle: The mean of the trips' cars, which gives a cycle its MTF.
         category: The limits that the trips lie within.
+        extremes: The trips' most extreme stops, jerk and launches, where known.
+        terrain: Their road grade, where they had one.
+        by_limit: Their transitions under each logged speed limit [km/h].
         unrecognised: What its file held besides, kept for the next save.
         accounts: How each source was read, on a TPM that comes straight from `fit`.
     """
@@ -48,6 +53,9 @@ class TPM:
     counted: bool = True
     vehicle: Vehicle = DEFAULT_VEHICLE
     category: Category = CATEGORIES["all"]
+    extremes: Floats | None = None
+    terrain: Terrain | None = None
+    by_limit: dict[int, Tally] = field(default_factory=dict)
     unrecognised: dict[str, dict[str, Any]] = field(default_factory=dict)
     accounts: tuple[Account, ...] = ()
 
@@ -116,6 +124,11 @@ class TPM:
         return chain
 
     @cached_property
+    def idle(self) -> int:
+        """The number of the idle state in `walkable`."""
+        return self.walkable.number_of(IDLE) or 0
+
+    @cached_property
     def occupancy(self) -> Floats:
         """The trips' share of time in each state of `walkable`; without counts, a long walk's."""
         chain = self.walkable
@@ -135,13 +148,16 @@ class TPM:
         """The facts that describe the TPM, as text."""
         hours = self.of_trips("drivingTime").sum() / 3600
         km = self.of_trips("drivingDistance").sum()
+        extras = ["grade"] * (self.terrain is not None)
+        if self.by_limit:
+            extras.append(f"speed limits {', '.join(map(str, self.by_limit))} km/h")
         return {
             "Trips": f"{self.trip_count:,} ({km:,.0f} km, {hours:,.1f} h)",
             "Category": str(self.category),
             "Median duration": f"{self.duration:g} s",
             "Grid": f"{self.ts:g} s, {self.vel_res:g} km/h, {self.acc_res:g} m/s²",
             "Chain": f"{len(self.chain.states):,} states, {len(self.chain.source):,} transitions",
-        }
+        } | ({"Also": "; ".join(extras)} if extras else {})
 
     def _repr_html_(self) -> str:
         chosen = [(method, ", ".join(s.variables)) for method, s in self.selections.items()]

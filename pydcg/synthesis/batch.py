@@ -26,7 +26,7 @@ def generate_batch(
     progress: Progress | None,
 ) -> list[Cycle]:
     """Cycles 0 to `count` − 1 of the seed."""
-    steps = plan_for(tpm, request).extent.steps
+    steps = plan_for(tpm, request).steps
     if count * steps > MAX_SAMPLES:
         raise InputError(
             f"{count:,} such cycles would hold over {MAX_SAMPLES:,} samples; "

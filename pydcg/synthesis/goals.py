@@ -7,6 +7,7 @@ import numpy as np
 
 from pydcg.arrays import Flags, Floats, Ints
 from pydcg.measures import sums
+from pydcg.measures.energy import spare_force, wheel_forces
 from pydcg.measures.states import Grid
 from pydcg.measures.variables import INDEX
 from pydcg.synthesis import score
@@ -24,6 +25,7 @@ _ORDER_STATISTICS = {
     "maxSpecificPower": ("power", 1, 1.0),
     "minSpecificPower": ("power", -1, 1.0),
 }
+_MOST_BINS = 150
 
 
 class Goal(NamedTuple):
@@ -53,6 +55,8 @@ class Goals:
         self.goals: list[Goal] = []
         self.bans: list[tuple[str, Flags]] = []
         self.columns: list[tuple[Floats, float]] = []
+        self.mixtures: list[Floats] = []
+        self.ranks: list[tuple[float, ...]] = []
 
     def column(self, values: Floats | Flags, initial: float = 0.0) -> int:
         """The number of a new column of one value for each state, whose sum starts at `initial`."""
@@ -63,6 +67,43 @@ class Goals:
         """Rule out states."""
         if states.any():
             self.bans.append((name, states))
+
+    def within_limits_of(self, vehicle: Vehicle | None) -> None:
+        """Rule out what the vehicle cannot drive, with a step to spare for the speed trace."""
+        if vehicle is not None and vehicle.has_limits:
+            velocity = self.velocity + self.grid.vel_res
+            harder = (
+                self.acceleration + np.where(self.acceleration < 0, -0.75, 0.75) * self.grid.acc_res
+            )
+            force = wheel_forces(vehicle, velocity, harder).total
+            self.ban("the vehicle's limits", spare_force(vehicle, velocity, force) < 0)
+
+    def mixture(self, name: str, weights: Floats, low: float, high: float) -> None:
+        """Bound a weighted sum of the 28 variables."""
+        if not self.mixtures:
+            self._add_histograms()
+        self._add(name, score.MIXTURE, len(self.mixtures), 0, low, high)
+        self.mixtures.append(weights)
+
+    def _add_histograms(self) -> None:
+        steps = {"velocity": self.grid.vel_res, "acceleration": self.grid.acc_res, "power": 1.0}
+        for quantity, step in steps.items():
+            values = getattr(self, quantity)
+            step *= max(math.ceil(np.ptp(values) / step / _MOST_BINS), 1)
+            bins = np.round(values / step).astype(np.int64)
+            columns = [self.column(bins == number) for number in range(bins.min(), bins.max() + 1)]
+            self.ranks += [
+                (
+                    INDEX[name],
+                    columns[0],
+                    columns[-1] + 1,
+                    0.5 + sign * (share - 0.5),
+                    bins.min() * step,
+                    step,
+                )
+                for name, (of, sign, share) in _ORDER_STATISTICS.items()
+                if of == quantity
+            ]
 
     def total(self, name: str, column: int, low: float, high: float = math.inf) -> None:
         """Bound the sum of a column."""

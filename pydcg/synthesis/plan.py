@@ -2,25 +2,34 @@
 
 import math
 import threading
+from collections.abc import Sequence
 from concurrent.futures import CancelledError
 from functools import lru_cache
 
 import numpy as np
 
+from pydcg.arrays import Ints
 from pydcg.errors import InputError
-from pydcg.measures import sums
+from pydcg.measures import rde, sums
 from pydcg.measures.characteristics import as_dict, measure
-from pydcg.measures.variables import INDEX, RATE_OF, in_order
-from pydcg.model.tpm import IDLE, TPM
+from pydcg.measures.energy import is_drivable
+from pydcg.measures.variables import NAMES, RATE_OF, in_order
+from pydcg.model.tpm import TPM
+from pydcg.synthesis.components import component_weights
 from pydcg.synthesis.cycle import Cycle
 from pydcg.synthesis.goals import Goals
+from pydcg.synthesis.legs import legs_of
 from pydcg.synthesis.problem import Extent, Task
 from pydcg.synthesis.random import stream
 from pydcg.synthesis.rejection import Rejection
 from pydcg.synthesis.request import Request
+from pydcg.synthesis.routes import RouteSearch
 from pydcg.synthesis.search import Search
+from pydcg.synthesis.slope import Slopes
 from pydcg.synthesis.trace import speed_trace
 from pydcg.synthesis.validation import Bands
+from pydcg.trips.grade import positions
+from pydcg.trips.trip import Trip
 
 LENGTH_TOLERANCE = 0.008  # under the promised 1 %, so that the speed trace meets that too
 MAX_STEPS = 2_000_000  # in one cycle
@@ -32,44 +41,76 @@ class Plan:
     def __init__(self, tpm: TPM, request: Request) -> None:
         self.tpm = tpm
         self.request = request
-        self.bands = Bands(tpm.statistics, request.limit, _judged_variables(tpm, request))
+        self.bands = _bands(tpm, request)
         self._load = sums.road_load(tpm.vehicle)
         self._settings = request.settings()
+        if (request.grade or request.max_climb is not None) and tpm.terrain is None:
+            raise InputError(f"The TPM {tpm.name!r} has no grade; fit it on trips with altitude.")
+        self._slopes = Slopes(tpm.terrain) if tpm.terrain and request.grade is not False else None
+        self.sampler: RouteSearch | Search | Rejection
+        if request.route is None:
+            task = self._task()
+            self.steps = _checked_steps(task.extent.steps)
+            self.sampler = Search(task) if request.sampler == "search" else Rejection(task)
+        else:
+            self.sampler = RouteSearch(tpm, legs_of(request.route, tpm), request.vehicle)
+            self.steps = _checked_steps(self.sampler.steps)
 
-        chain = tpm.walkable
-        goals = Goals(chain.states, tpm.grid, tpm.vehicle)
-        for name in self.bands.variables:
-            goals.variable(name, self.bands.low[INDEX[name]], self.bands.high[INDEX[name]])
-        self.extent = _extent(tpm, request, goals)
+    def _task(self) -> Task:
+        tpm, bands = self.tpm, self.bands
+        goals = Goals(tpm.walkable.states, tpm.grid, tpm.vehicle)
+        for k, name in enumerate((*NAMES, *bands.mixtures)):
+            if k >= len(NAMES):
+                goals.mixture(name, bands.mixtures[name], bands.low[k], bands.high[k])
+            elif bands.required[k]:
+                goals.variable(name, bands.low[k], bands.high[k])
+        goals.within_limits_of(self.request.vehicle)
+        extent = _extent(tpm, self.request, goals)
         # A cycle of a few minutes may have room for one stop only, and still needs its idle time.
-        may_wait = not self.extent.first_chance and self.extent.steps * tpm.ts < tpm.duration
-        idle = chain.number_of(IDLE) or 0
-        task = Task(chain, goals, self.extent, idle, goals.velocity == 0, may_wait)
-        self.sampler = Search(task) if request.sampler == "search" else Rejection(task)
+        may_wait = not extent.first_chance and extent.steps * tpm.ts < tpm.duration
+        return Task(tpm.walkable, goals, extent, tpm.idle, goals.velocity == 0, may_wait)
 
     def cycle(self, seed: int, number: int, cancelled: threading.Event | None = None) -> Cycle:
         """A valid cycle, or `NoCycleError`."""
-        grid = self.tpm.grid
         for path in self.sampler.candidates(stream(seed, number)):
             if cancelled is not None and cancelled.is_set():
                 break
-            if path is None:
-                continue
-            states = self.tpm.walkable.states.take(path, axis=0)
-            values = measure(states, grid, self._load)
-            if self.bands.hold(values):
-                velocity, acceleration = states[:, 0] * grid.vel_res, states[:, 1] * grid.acc_res
-                return Cycle(
-                    velocity,
-                    acceleration,
-                    speed_trace(velocity, acceleration, grid),
-                    grid.ts,
-                    as_dict(values),
-                    self.tpm.name,
-                    self.bands.check(values),
-                    settings={**self._settings, "seed": seed, "number": number + 1},
-                )
+            if path is not None and (cycle := self.finished(path, seed, number)):
+                return cycle
         raise CancelledError
+
+    def finished(self, path: Ints, seed: int, number: int) -> Cycle | None:
+        """The cycle of a path, unless measuring it in full shows that it misses the request."""
+        grid, request = self.tpm.grid, self.request
+        states = self.tpm.walkable.states.take(path, axis=0)
+        values = measure(states, grid, self._load)
+        if not self.bands.hold(values):
+            return None
+        velocity, acceleration = states[:, 0] * grid.vel_res, states[:, 1] * grid.acc_res
+        speed = speed_trace(velocity, acceleration, grid)
+        if isinstance(self.sampler, RouteSearch):
+            speed = np.minimum(speed, self.sampler.caps(positions(speed, grid.ts)))
+        if request.vehicle is not None and not is_drivable(Trip(speed, grid.ts), request.vehicle):
+            return None
+        grade, max_climb = None, request.max_climb
+        if request.route == "rde":
+            if not rde.check_rde(Trip(speed, grid.ts)).passed:
+                return None
+            max_climb = min(0.9 * rde.MAX_CLIMB, math.inf if max_climb is None else max_climb)
+        if self._slopes is not None:
+            rng = np.random.default_rng([seed, number])
+            grade = self._slopes.profile(Trip(speed, grid.ts), rng, max_climb, request.vehicle)
+        return Cycle(
+            velocity,
+            acceleration,
+            speed,
+            grid.ts,
+            as_dict(values),
+            self.tpm.name,
+            self.bands.check(values),
+            grade,
+            {**self._settings, "seed": seed, "number": number + 1},
+        )
 
 
 @lru_cache(maxsize=4)
@@ -78,14 +119,23 @@ def plan_for(tpm: TPM, request: Request) -> Plan:
     return Plan(tpm, request)
 
 
-def _judged_variables(tpm: TPM, request: Request) -> tuple[str, ...]:
-    """The variables to validate on. With a length given, rates stand in for those that grow."""
-    chosen = tpm.representative(request.method) if request.variables is None else request.variables
-    if "MTF" in chosen and np.isnan(tpm.of_trips("MTF")).any():
+def _bands(tpm: TPM, request: Request) -> Bands:
+    """What to validate on. With a length given, rates stand in for the variables that grow."""
+
+    def judged(names: Sequence[str]) -> tuple[str, ...]:
+        if request.duration is None and request.distance is None:
+            return in_order(names)
+        return in_order(RATE_OF.get(name, name) for name in names if name != "drivingTime")
+
+    chosen: Sequence[str] = request.variables or ()
+    mixtures = None
+    if request.statistic == "component":
+        mixtures = component_weights(tpm.statistics, [*map(judged, tpm.selection().clusters)])
+    elif request.variables is None and request.route is None:
+        chosen = tpm.representative(request.method)
+    if ("MTF" in chosen or request.mtf_tolerance) and np.isnan(tpm.of_trips("MTF")).any():
         raise InputError(f"The TPM {tpm.name!r} lacks the trips' MTF; validate on other variables.")
-    if request.duration is None and request.distance is None:
-        return in_order(chosen)
-    return in_order(RATE_OF.get(name, name) for name in chosen if name != "drivingTime")
+    return Bands(tpm.statistics, request.limit, judged(chosen), mixtures, request.mtf_tolerance)
 
 
 def _extent(tpm: TPM, request: Request, goals: Goals) -> Extent:
@@ -98,10 +148,10 @@ def _extent(tpm: TPM, request: Request, goals: Goals) -> Extent:
         steps = wanted / float(np.median(tpm.of_trips("meanVelocity")))
     else:
         steps = max(math.ceil(tpm.duration / tpm.ts - 1e-9), 3)
-        return Extent(sums.STATES, steps, _checked_steps(steps), first_chance=True)
+        return Extent(sums.STATES, steps, steps, first_chance=True)
     margin = max(wanted * LENGTH_TOLERANCE, 0.5)
     goals.total(name, column, wanted - margin, wanted + margin)
-    return Extent(column, wanted - margin, _checked_steps(steps))
+    return Extent(column, wanted - margin, math.ceil(steps))
 
 
 def _checked_steps(steps: float) -> int:

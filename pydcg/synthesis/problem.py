@@ -86,7 +86,7 @@ class Problem:
             np.empty(LANES),
             np.empty(width),
             np.empty(width),
-            np.empty(VARIABLE_COUNT),
+            np.zeros(VARIABLE_COUNT),
             np.empty(len(self.goals)),
         )
 
@@ -137,10 +137,24 @@ def compile_task(task: Task, avoid_bans: bool, ignored: Collection[str] = ()) ->
             low,
             high,
             np.ones(len(goals)),
-            False,
+            np.reshape(source.mixtures, (-1, VARIABLE_COUNT)),
+            np.reshape(source.ranks, (-1, 6)),
         ),
         math.log(max(chain.probability[resting].sum(), 1e-9)),
     )
+
+
+def usable_states(chain: Chain, final: Flags, bans: list[tuple[str, Flags]]) -> Flags:
+    """The states from which a walk can go on, and reach a final state, without a banned one."""
+    allowed = np.ones(len(chain.states), bool)
+    for _, states in bans:
+        allowed &= ~states
+    while True:
+        alive = chain.leading_to(final, allowed)
+        alive &= chain.expected(alive.astype(np.float64)) > 0
+        if np.array_equal(alive, allowed):
+            return allowed
+        allowed = alive
 
 
 def _steering(task: Task, bans: list[tuple[str, Flags]]) -> tuple[Floats, Floats]:
@@ -150,15 +164,7 @@ def _steering(task: Task, bans: list[tuple[str, Flags]]) -> tuple[Floats, Floats
     to banned ones as much as the walks that survive rejection do.
     """
     chain = task.chain
-    allowed = np.ones(len(chain.states), bool)
-    for _, states in bans:
-        allowed &= ~states
-    while True:
-        alive = chain.leading_to(task.final, allowed)
-        alive &= chain.expected(alive.astype(np.float64)) > 0
-        if np.array_equal(alive, allowed):
-            break
-        allowed = alive
+    allowed = usable_states(chain, task.final, bans)
     if not allowed[chain.target[task.first_steps]].any():
         names = tuple(dict.fromkeys(name for name, _ in bans))
         raise NoCycleError(

@@ -7,7 +7,8 @@ import numpy as np
 
 from pydcg.arrays import Flags, Floats, Ints
 from pydcg.compiled import subroutine
-from pydcg.measures.sums import STOPS, SUM_COUNT, fill_from_sums
+from pydcg.measures.characteristics import percentile
+from pydcg.measures.sums import STATES, STOPS, SUM_COUNT, fill_from_sums
 
 LOG_WEIGHT = SUM_COUNT  # the column that corrects for a chain with states taken out
 FIRST_FREE_COLUMN = SUM_COUNT + 1
@@ -17,11 +18,16 @@ VARIABLE = 0  # variable number `first` of the glossary
 RATIO = 1  # the sum of column `first` over that of column `second`
 TOTAL = 2  # the sum of column `first`
 REACH = 3  # whether a state with a 1 in column `first` occurs; near misses hold tiny values
+MIXTURE = 4  # the variables, weighted by row `first` of `mixtures`
 NEAR_MISS = 1e-7
 
 
 class Score(NamedTuple):
-    """Goals as kernels take them: states × columns to sum, and one array entry for each goal."""
+    """Goals as kernels take them: states × columns to sum, and one array entry for each goal.
+
+    Mixtures need the percentiles and extremes too. Each row of `ranks` says how a run of columns,
+    a histogram, gives one: variable, first column, last column + 1, share, lowest value, step.
+    """
 
     columns: Floats
     initial: Floats
@@ -32,7 +38,9 @@ class Score(NamedTuple):
     low: Floats
     high: Floats
     weight: Floats
-    squared: bool
+    mixtures: Floats
+    ranks: Floats
+    squared: bool = False
 
 
 class Workspace(NamedTuple):
@@ -74,6 +82,9 @@ def add_stretch(sums: Floats, columns: Floats, moving: Flags, path: Ints, sign: 
 def penalty(score: Score, sums: Floats, work: Workspace) -> float:
     """The weighted distance to the goals' bands. Leaves each goal's value in the workspace."""
     fill_from_sums(work.variables, sums, score.ts)
+    for rank in score.ranks:
+        place = percentile(sums[int(rank[1]) : int(rank[2])], int(sums[STATES]), rank[3])
+        work.variables[int(rank[0])] = rank[4] + rank[5] * place
     total = 0.0
     for goal in range(score.kind.size):
         kind, first = score.kind[goal], np.uint32(score.first[goal])
@@ -83,6 +94,10 @@ def penalty(score: Score, sums: Floats, work: Workspace) -> float:
             value = sums[first] / max(sums[np.uint32(score.second[goal])], 1e-9)
         elif kind == TOTAL:
             value = sums[first]
+        elif kind == MIXTURE:
+            value = 0.0
+            for k in range(work.variables.size):
+                value += score.mixtures[first, k] * work.variables[k]
         elif sums[first] > 0.999:
             value = 0.0
         else:

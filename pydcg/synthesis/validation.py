@@ -1,7 +1,7 @@
 """The trips' percentile bands, and where a cycle lies in them."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
@@ -32,7 +32,10 @@ class Check(NamedTuple):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Validation(Mapping[str, Check]):
-    """A `Check` for each variable, by name. The arrays are in the glossary's order."""
+    """A `Check` for each variable, by name. The arrays are in the glossary's order.
+
+    `components` holds the checks on clusters' principal components, where those were required.
+    """
 
     measured: Floats
     low: Floats
@@ -40,6 +43,7 @@ class Validation(Mapping[str, Check]):
     percentiles: Floats
     required: Flags
     limit: float
+    components: dict[str, Check] = field(default_factory=dict)
 
     @property
     def variables(self) -> list[str]:
@@ -49,7 +53,8 @@ class Validation(Mapping[str, Check]):
     @property
     def valid(self) -> bool:
         """Whether each required variable lies in its band."""
-        return all(check.inside for check in self.values() if check.required)
+        checks = (*self.values(), *self.components.values())
+        return all(check.inside for check in checks if check.required)
 
     def table(self) -> list[tuple[object, ...]]:
         """One row under `TABLE_HEADERS` for each variable that the trips have a band for."""
@@ -75,25 +80,59 @@ class Validation(Mapping[str, Check]):
 
 
 class Bands:
-    """The middle `limit` percentiles of each variable, over trips × 28 statistics."""
+    """The middle `limit` percentiles of each variable, over trips × 28 statistics.
 
-    def __init__(self, statistics: Floats, limit: float, variables: tuple[str, ...]) -> None:
+    `mixtures` are weighted sums of variables that are required as well. With `mtf_tolerance` [%],
+    MTF is required to lie that close to the trips' median.
+    """
+
+    def __init__(
+        self,
+        statistics: Floats,
+        limit: float,
+        variables: tuple[str, ...],
+        mixtures: Mapping[str, Floats] | None = None,
+        mtf_tolerance: float | None = None,
+    ) -> None:
         self.limit = limit
-        self.variables = variables
+        self.mixtures = dict(mixtures or {})
+        statistics = self._extended(statistics)
         self._ordered = np.ascontiguousarray(np.sort(statistics, axis=0).T)
         self.low, self.high = band_edges(statistics, limit)
-        self.required = np.isin(NAMES, variables)
+        self.required = np.append(np.isin(NAMES, variables), [True] * len(self.mixtures)) > 0
+        if mtf_tolerance is not None:
+            mtf = INDEX["MTF"]
+            edges = np.median(statistics[:, mtf]) * (1 + np.array([-1, 1]) * mtf_tolerance / 100)
+            self.low[mtf], self.high[mtf] = edges
+            self.required[mtf] = True
         self._floor = np.where(self.required, self.low - TOLERANCE, -np.inf)
         self._ceiling = np.where(self.required, self.high + TOLERANCE, np.inf)
 
+    def _extended(self, values: Floats) -> Floats:
+        """The 28 values, then each mixture's."""
+        if not self.mixtures:
+            return values
+        mixed = np.einsum("...v,mv->...m", np.nan_to_num(values), [*self.mixtures.values()])
+        return np.concatenate([values, mixed], axis=-1)
+
     def hold(self, values: Floats) -> bool:
-        """Whether each required variable lies in its band."""
+        """Whether all that is required lies in its band."""
+        values = self._extended(values)
         return bool(((values >= self._floor) & (values <= self._ceiling)).all())
 
     def check(self, values: Floats) -> Validation:
         """Where the 28 values lie."""
-        percentiles = _percentiles(self._ordered, values)
-        return Validation(values, self.low, self.high, percentiles, self.required, self.limit)
+        values = self._extended(values)
+        columns = values, self.low, self.high, _percentiles(self._ordered, values), self.required
+        if not self.mixtures:
+            return Validation(*columns, self.limit)
+        components = {
+            name: Check(*(column[k].item() for column in columns))
+            for k, name in enumerate(self.mixtures, len(NAMES))
+        }
+        value, low, high, percentile = (column[: len(NAMES)] for column in columns[:4])
+        required = self.required[: len(NAMES)]
+        return Validation(value, low, high, percentile, required, self.limit, components)
 
 
 def band_edges(statistics: Floats, limit: float) -> Floats:

@@ -21,24 +21,33 @@ _RANGES = {
     "drag_coefficient": (0, 5),
     "rolling_coefficient": (0, 1),
     "frontal_area": (0, 100),
+    "max_power": (0.1, 1e5),
+    "grip": (0.01, 5),
+    "wheel_radius": (0.05, 3),
 }
 
 
 @dataclass(frozen=True)
 class Vehicle:
-    """A vehicle's road load. The defaults are the thesis's car.
+    """A vehicle's road load and limits. The defaults are the thesis's car.
 
     Attributes:
         mass: `mv` [kg].
         drag_coefficient: `Cd` [-].
         rolling_coefficient: `Cr` [-].
         frontal_area: `Af` [m²].
+        max_power: At the wheels [kW]; None is no limit.
+        grip: The largest wheel force over the weight, driving or braking [-]; None is no limit.
+        wheel_radius: [m].
     """
 
     mass: float = 1600.0
     drag_coefficient: float = 0.4
     rolling_coefficient: float = 0.013
     frontal_area: float = 2.15
+    max_power: float | None = None
+    grip: float | None = None
+    wheel_radius: float = 0.31
 
     def __post_init__(self) -> None:
         for field in fields(self):
@@ -48,6 +57,11 @@ class Vehicle:
                     value, f"The vehicle's {field.name}", *_RANGES[field.name]
                 )
                 object.__setattr__(self, field.name, checked)
+
+    @property
+    def has_limits(self) -> bool:
+        """Whether power or grip is limited."""
+        return self.max_power is not None or self.grip is not None
 
     @property
     def drag_factor(self) -> float:
@@ -64,14 +78,24 @@ DEFAULT_VEHICLE = Vehicle()
 
 
 def as_vehicle(value: Any) -> Vehicle:
-    """A `Vehicle` from itself, from None, or from a mapping with its or the thesis's names."""
+    """A `Vehicle` from itself, None, a mapping with its or the thesis's names, or `mass=900,…`."""
     if value is None:
         return DEFAULT_VEHICLE
     if isinstance(value, Vehicle):
         return value
+    if isinstance(value, str):
+        value = _from_text(value)
     if not isinstance(value, Mapping):
         raise InputError("vehicle must be a Vehicle, or a struct with fields mv, Cd, Cr and Af.")
     names = THESIS_FIELDS | {name: name for name in _RANGES}
     return Vehicle(
         **{names[arguments.choice(key, "vehicle field", names)]: value[key] for key in value}
     )
+
+
+def _from_text(text: str) -> dict[str, float]:
+    try:
+        pairs = (part.split("=") for part in text.split(","))
+        return {name.strip().replace("-", "_"): float(number) for name, number in pairs}
+    except ValueError as error:
+        raise InputError("Give the vehicle as in mass=1200,max_power=60,grip=0.8.") from error

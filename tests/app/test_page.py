@@ -99,6 +99,17 @@ def test_the_whole_job(open_tab, server, trips, tmp_path):
     expect(later.get_by_text(f"TPM {name}, seed")).to_be_visible()
 
 
+def test_an_rde_trip_with_its_checks_and_energy(open_tab):
+    page = open_tab()
+    page.get_by_text("Route, vehicle and slope").click()
+    generate(page, Number=1, Route="rde", Power=80)
+    expect(page.get_by_text("Cycle 1 of 1")).to_be_visible()
+    page.get_by_role("tab", name="Checks").click()
+    expect(page.get_by_role("row", name="Motorway RPA")).to_contain_text("passed")
+    page.get_by_role("tab", name="Energy").click()
+    expect(page.get_by_role("row", name="recoverable")).to_be_visible()
+
+
 def test_two_tabs_keep_their_own_state(open_tab):
     one, other = open_tab(), open_tab()
     generate(one, Number=2, Seed=11)

@@ -67,8 +67,8 @@ def test_kit(shared):
     assert pydcg.generate(pydcg.fit(trips), seed=1)[0].validation.valid
 
 
-def test_twizy(shared):
-    trips = pydcg.read_trips(shared / "data/twizy", unit="km/h")
+def test_twizy(twizy):
+    trips = twizy
     assert len(trips) == 17
     assert all({20, 40, 60, 80} >= set(trip.signals["speed_limit"]) for trip in trips)
     assert pydcg.generate(pydcg.fit(trips), seed=1)[0].validation.valid

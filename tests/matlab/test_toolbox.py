@@ -113,6 +113,25 @@ def test_characteristics_and_simulink_inputs(toolbox, cycles):
     assert printed.endswith("car/Source|cycleVar|Workspace variable|wsVar|pydcgCycle|srcUnit|m/s|")
 
 
+def test_routes_checks_and_energy(toolbox):
+    printed = toolbox("""
+        car = struct('mv', 1200, 'max_power', 70);
+        cycle = pydcg.generate('all', 'route', [50 2; 90 3], 'vehicle', car, 'seed', 1);
+        rde = pydcg.checkRde(cycle);
+        assert(~rde.passed && strcmp(rde.rules(1).name, 'Duration [min]'));
+        realism = pydcg.checkRealism(cycle, 'all', 'vehicle', car);
+        assert(realism.rules(end).passed, 1);
+        comparison = pydcg.compare(cycle, 'all');
+        assert(comparison.validation.drivingDistance.value, 5, 0.05);
+        used = pydcg.energy(cycle, car, 'fuelModel', struct('idle', 1));
+        printf('%.9f', used.mean.fuel);
+    """)
+    car = pydcg.Vehicle(1200, max_power=70)
+    cycles = pydcg.generate(route=[(50, 2), (90, 3)], vehicle=car, seed=1)
+    fuel = pydcg.energy(cycles, car, pydcg.FuelModel(idle=1)).mean["fuel"]
+    assert float(printed) == pytest.approx(fuel)
+
+
 def test_setup_says_how_to_mend(toolbox, tmp_path):
     subprocess.run([sys.executable, "-m", "venv", "--without-pip", tmp_path / "bare"], check=True)
     printed = toolbox(

@@ -1,0 +1,33 @@
+"""The app's tables, as HTML under their titles."""
+
+from pydcg import api
+from pydcg.app.session import Result
+from pydcg.markup import html_table
+from pydcg.measures.fuel import ENERGY_HEADERS
+from pydcg.measures.rules import RULE_HEADERS
+from pydcg.synthesis.cycle import Cycle
+from pydcg.synthesis.validation import TABLE_HEADERS
+
+
+def characteristics(_: Result, cycle: Cycle) -> dict[str, str]:
+    """The 27 variables and MTF."""
+    if cycle.validation is None:
+        return {"Characteristics": html_table(["Variable", "Value"], cycle.characteristics.items())}
+    return {"Characteristics": html_table(TABLE_HEADERS, cycle.validation.table())}
+
+
+def energy(result: Result, _: Cycle) -> dict[str, str]:
+    """The vehicle's energy over all the cycles."""
+    table = api.energy(result.cycles, result.options.get("vehicle")).table()
+    return {"Energy over all cycles": html_table(ENERGY_HEADERS, table)}
+
+
+def checks(result: Result, cycle: Cycle) -> dict[str, str]:
+    """Realism, and the RDE rules."""
+    lists = {"RDE trip rules": api.check_rde(cycle)}
+    if result.origin.tpm.extremes is not None:
+        realism = api.check_realism(cycle, result.origin.tpm, result.options.get("vehicle"))
+        lists = {"Realism": realism, **lists}
+    return {
+        title: html_table(RULE_HEADERS, checklist.table()) for title, checklist in lists.items()
+    }

@@ -1,0 +1,98 @@
+"""Forces and energy at the wheels, and a battery's use."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from pydcg.arrays import Floats
+from pydcg.measures.states import KMH
+from pydcg.trips.trip import Trip
+from pydcg.trips.vehicle import GRAVITY, Vehicle
+
+_KWH = 3.6e6  # [J]
+_SLOWEST_RECOVERY = 7.0  # [km/h]
+_HARDEST_RECOVERY = 0.3  # [g]; beyond it the friction brakes work
+_DRIVE_EFFICIENCY = 0.85  # between battery and wheels, either way
+_AUXILIARIES = 0.3  # [kW]
+
+
+class Forces(NamedTuple):
+    """The parts of the force at the wheels [N]."""
+
+    aerodynamic: Floats
+    rolling: Floats
+    inertial: Floats
+    grade: Floats
+
+    @property
+    def total(self) -> Floats:
+        """[N]"""
+        return self.aerodynamic + self.rolling + self.inertial + self.grade
+
+
+def wheel_forces(
+    vehicle: Vehicle, velocity: Floats, acceleration: Floats, grade: Floats | float = 0.0
+) -> Forces:
+    """Forces at velocities [km/h], accelerations [m/s²] and grades [rise over run]."""
+    level = np.broadcast_to(1 / np.hypot(1, grade), velocity.shape)
+    return Forces(
+        vehicle.drag_factor * (velocity / KMH) ** 2,
+        vehicle.rolling_force * level * (velocity > 0),
+        vehicle.mass * acceleration,
+        vehicle.mass * GRAVITY * grade * level,
+    )
+
+
+def intervals(trip: Trip) -> tuple[Floats, Floats, Floats]:
+    """The mean velocity [km/h], acceleration [m/s²] and grade between each two samples."""
+    grade = np.zeros(trip.speed.size) if trip.grade is None else trip.grade
+    return midpoints(trip.speed), np.diff(trip.speed) / KMH / trip.ts, midpoints(grade)
+
+
+def midpoints(values: Floats) -> Floats:
+    """The mean of each two neighbours."""
+    return (values[1:] + values[:-1]) / 2
+
+
+def wheel_power(trip: Trip, vehicle: Vehicle) -> Floats:
+    """The power at the wheels over each interval [kW]; negative when braking."""
+    velocity, acceleration, grade = intervals(trip)
+    return wheel_forces(vehicle, velocity, acceleration, grade).total * velocity / KMH / 1000
+
+
+def spare_force(vehicle: Vehicle, velocity: Floats, force: Floats) -> Floats:
+    """How far a wheel force [N] lies within the vehicle's power and grip; negative beyond them."""
+    grip = np.inf if vehicle.grip is None else vehicle.grip * vehicle.mass * GRAVITY
+    power = np.inf if vehicle.max_power is None else 1000 * vehicle.max_power
+    return np.asarray(
+        np.minimum(grip - np.abs(force), power / np.maximum(velocity / KMH, 1e-9) - force)
+    )
+
+
+def is_drivable(trip: Trip, vehicle: Vehicle) -> bool:
+    """Whether every interval lies within the vehicle's power and grip."""
+    velocity, acceleration, grade = intervals(trip)
+    force = wheel_forces(vehicle, velocity, acceleration, grade).total
+    return bool(spare_force(vehicle, velocity, force).min() >= -1e-6)
+
+
+def wheel_energy(trip: Trip, vehicle: Vehicle) -> dict[str, float]:
+    """Energies [kWh]. Each part counts where it takes energy, and `wheel` where their sum does."""
+    velocity, acceleration, grade = intervals(trip)
+    forces = wheel_forces(vehicle, velocity, acceleration, grade)
+    metres = velocity / KMH * trip.ts
+
+    def work(force: Floats) -> float:
+        return float((np.maximum(force, 0) * metres).sum()) / _KWH
+
+    recovered = np.minimum(-forces.total, _HARDEST_RECOVERY * vehicle.mass * GRAVITY)
+    if vehicle.max_power is not None:
+        recovered = np.minimum(recovered, 1000 * vehicle.max_power * KMH / np.maximum(velocity, 1))
+    wheel, recoverable = work(forces.total), work(recovered * (velocity > _SLOWEST_RECOVERY))
+    idle_use = _AUXILIARIES * trip.duration / 3600
+    return {name: work(force) for name, force in forces._asdict().items()} | {
+        "wheel": wheel,
+        "braking": work(-forces.total),
+        "recoverable": recoverable,
+        "battery": wheel / _DRIVE_EFFICIENCY - recoverable * _DRIVE_EFFICIENCY + idle_use,
+    }

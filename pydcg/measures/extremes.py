@@ -1,0 +1,42 @@
+"""The most extreme stops, jerk and launches in a sequence of states."""
+
+import numpy as np
+
+from pydcg.arrays import Floats, Ints
+from pydcg.compiled import kernel
+from pydcg.measures.states import Grid
+
+EXTREMES = (
+    "Most stops within 5 min",
+    "Longest stop [s]",
+    "Highest jerk [m/s³]",
+    "Highest speed 5 s after a stop [km/h]",
+    "Highest speed 15 s after a stop [km/h]",
+)
+_COUNT = len(EXTREMES)
+
+
+@kernel
+def extremes(states: Ints, grid: Grid) -> Floats:
+    """The values of `EXTREMES`."""
+    found = np.zeros(_COUNT)
+    arrivals = np.zeros(len(states) // 2 + 1, np.int64)
+    stops = oldest = last_rest = last_motion = steepest = 0
+    for k in range(1, len(states)):
+        steepest = max(steepest, abs(states[k, 1] - states[k - 1, 1]))
+        if states[k, 0] > 0:
+            last_motion, since = k, (k - last_rest) * grid.ts
+            if since <= 15 and states[last_rest, 0] == 0:
+                found[3] = max(found[3], states[k, 0] * grid.vel_res * (since <= 5))
+                found[4] = max(found[4], states[k, 0] * grid.vel_res)
+            continue
+        if states[k - 1, 0] > 0:
+            arrivals[stops] = k
+            stops += 1
+            while (k - arrivals[oldest]) * grid.ts > 300:
+                oldest += 1
+            found[0] = max(found[0], stops - oldest)
+        last_rest = k
+        found[1] = max(found[1], (k - last_motion) * grid.ts)
+    found[2] = steepest * grid.acc_res / grid.ts
+    return found

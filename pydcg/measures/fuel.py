@@ -1,0 +1,120 @@
+"""Fuel use from wheel power, by a model that logged fuel rates can calibrate."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from pydcg import arguments
+from pydcg.arrays import Floats
+from pydcg.errors import InputError
+from pydcg.measures.energy import intervals, midpoints, wheel_energy, wheel_power
+from pydcg.trips.trip import Trip
+from pydcg.trips.vehicle import Vehicle
+
+PETROL_DENSITY = 745.0  # [g/l]
+AIR_PER_PETROL = 14.7  # stoichiometric, by mass
+ENERGY_UNITS = {"distance": "km", "fuel": "l", "co2": "kg"}  # all else is in kWh
+
+
+class FuelModel(NamedTuple):
+    """Fuel rate [l/h] as a sum of terms. The defaults describe a mid-size petrol car.
+
+    Attributes:
+        idle: At rest [l/h].
+        driving: While the wheels drive [l/h].
+        per_speed: The same, for each km/h [l/km].
+        per_power: For each kW at the wheels [l/kWh]: 8.9 kWh/l at a marginal efficiency of 36 %.
+        per_acceleration: For each m/s², as low gears cost more [l/h per m/s²].
+        coasting: While moving without driving [l/h].
+        co2: Emitted for each litre [kg/l].
+    """
+
+    idle: float = 0.7
+    driving: float = 0.7
+    per_speed: float = 0.008
+    per_power: float = 0.31
+    per_acceleration: float = 0.0
+    coasting: float = 0.4
+    co2: float = 2.31
+
+    def rate(self, trip: Trip, vehicle: Vehicle) -> Floats:
+        """The fuel rate over each interval [l/h]."""
+        return np.asarray(np.maximum((_terms(trip, vehicle) * self[:-1]).sum(axis=1), 0))
+
+
+class Energy(NamedTuple):
+    """Each quantity for each cycle, and its mean and standard deviation over them.
+
+    `distance` is in km, `fuel` in l, `co2` in kg, and the others in kWh.
+    """
+
+    each: dict[str, Floats]
+    mean: dict[str, float]
+    std: dict[str, float]
+
+    def table(self) -> list[tuple[object, ...]]:
+        """Rows under `ENERGY_HEADERS`."""
+        per_100_km = 100 / max(self.mean["distance"], 1e-9)
+        return [
+            (name, ENERGY_UNITS.get(name, "kWh"), mean, self.std[name], mean * per_100_km)
+            for name, mean in self.mean.items()
+        ]
+
+
+ENERGY_HEADERS = ("Quantity", "Unit", "Mean", "Standard deviation", "Per 100 km")
+
+
+def as_fuel_model(value: Any) -> FuelModel:
+    """A model from itself, from None, or from a mapping with some of its fields."""
+    if value is None or isinstance(value, FuelModel):
+        return value or FuelModel()
+    if not isinstance(value, Mapping):
+        raise InputError("fuel_model must be what calibrate_fuel returned.")
+    names = {arguments.choice(key, "field", FuelModel._fields): key for key in value}
+    return FuelModel(**{name: arguments.number(value[key], name) for name, key in names.items()})
+
+
+def logged_fuel_rate(trip: Trip) -> Floats | None:
+    """The fuel rate over each interval [l/h], as logged, or for petrol from a mass or air flow."""
+    per_gram = 3600 / PETROL_DENSITY
+    factors = {"fuel_rate": 1.0, "fuel_mass_rate": per_gram, "air_flow": per_gram / AIR_PER_PETROL}
+    name = next((name for name in factors if name in trip.signals), None)
+    return None if name is None else midpoints(trip.signals[name]) * factors[name]
+
+
+def calibrated(trips: Sequence[Trip], vehicle: Vehicle) -> FuelModel:
+    """The model that fits the logged fuel rates best, with no negative term."""
+    from scipy.optimize import nnls
+
+    logged = [(trip, rate) for trip in trips if (rate := logged_fuel_rate(trip)) is not None]
+    rates = np.hstack([[], *(rate for _, rate in logged)])
+    if not (known := np.isfinite(rates)).any():
+        raise InputError("These trips have no fuel rate or air flow; log one, with its unit.")
+    terms = np.vstack([_terms(trip, vehicle) for trip, _ in logged])
+    return FuelModel(*nnls(terms[known], rates[known])[0].tolist())
+
+
+def energy_of(trips: Sequence[Trip], vehicle: Vehicle, model: FuelModel) -> Energy:
+    """Wheel energy, battery use, fuel and CO₂ of each trace."""
+    rows = []
+    for trip in trips:
+        litres = float(model.rate(trip, vehicle).sum()) * trip.ts / 3600
+        used = {"fuel": litres, "co2": litres * model.co2}
+        rows.append({"distance": trip.distance, **wheel_energy(trip, vehicle), **used})
+    each = {name: np.array([row[name] for row in rows]) for name in rows[0]}
+    return Energy(
+        each,
+        {name: float(values.mean()) for name, values in each.items()},
+        {name: float(values.std(ddof=min(len(rows) - 1, 1))) for name, values in each.items()},
+    )
+
+
+def _terms(trip: Trip, vehicle: Vehicle) -> Floats:
+    velocity, acceleration, _ = intervals(trip)
+    power, gain = np.maximum(wheel_power(trip, vehicle), 0), np.maximum(acceleration, 0)
+    rests = velocity < 1
+    drives = (power > 0) & ~rests
+    return np.column_stack(
+        [rests, drives, drives * velocity, power, drives * gain, ~drives & ~rests]
+    )

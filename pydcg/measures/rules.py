@@ -1,0 +1,48 @@
+"""The result of checking a cycle against rules."""
+
+import math
+from typing import NamedTuple, SupportsFloat
+
+RULE_HEADERS = ("Rule", "Value", "Allowed", "Result")
+
+
+class Rule(NamedTuple):
+    """A rule, with its unit in its name; the cycle's value; the allowed range; the verdict."""
+
+    name: str
+    value: float
+    low: float
+    high: float
+    passed: bool
+
+
+def rule(name: str, value: SupportsFloat, low: float = -math.inf, high: float = math.inf) -> Rule:
+    """A rule with its verdict. A value that could not be measured (NaN) fails."""
+    return Rule(
+        name, float(value), float(low), float(high), bool(low - 1e-9 <= float(value) <= high + 1e-9)
+    )
+
+
+class Checklist(NamedTuple):
+    """A cycle's name, whether it passed every rule, and the rules."""
+
+    name: str
+    passed: bool
+    rules: list[Rule]
+
+    @classmethod
+    def of(cls, name: str, rules: list[Rule]) -> "Checklist":
+        """The checklist with its verdict."""
+        return cls(name, all(one.passed for one in rules), rules)
+
+    def table(self) -> list[tuple[object, ...]]:
+        """Rows under `RULE_HEADERS`."""
+        return [
+            (r.name, r.value, _allowed(r), "passed" if r.passed else "FAILED") for r in self.rules
+        ]
+
+
+def _allowed(one: Rule) -> str:
+    if one.high == math.inf:
+        return f"at least {one.low:.4g}"
+    return f"at most {one.high:.4g}" if one.low == -math.inf else f"{one.low:.4g} to {one.high:.4g}"

@@ -1,0 +1,74 @@
+import numpy as np
+import pytest
+from support import uses_known_transitions
+
+import pydcg
+
+
+def places(cycle):
+    """[km]"""
+    return np.append(0, np.cumsum(cycle.speed[1:] + cycle.speed[:-1])) * cycle.ts / 7200
+
+
+def legs_of(cycle, lengths):
+    """The speeds on each leg, apart from 50 m at its ends."""
+    ends, place = np.cumsum(lengths), places(cycle)
+    return [
+        cycle.speed[(place > end - km + 0.05) & (place < end - 0.05)]
+        for end, km in zip(ends, lengths, strict=True)
+    ]
+
+
+@pytest.mark.parametrize(
+    "route",
+    [[(50, 8.3), (70, 1.2)], [(30, 0.4), (120, 12), (80, 0.3), (30, 0.2), (70, 3)]],
+    ids=str,
+)
+def test_legs_keep_their_limits_and_lengths_on_observed_transitions(route):
+    limits, lengths = zip(*route, strict=True)
+    for cycle in pydcg.generate("all", 5, seed=1, route=route):
+        assert uses_known_transitions(cycle, pydcg.load_tpm("all"))
+        assert places(cycle)[-1] == pytest.approx(sum(lengths), abs=0.05)
+        assert cycle.speed[0] == cycle.speed[-1] == 0
+        for limit, km, speeds in zip(limits, lengths, legs_of(cycle, lengths), strict=True):
+            assert speeds.max() <= limit
+            assert km < 3 or np.average(speeds, weights=speeds) > 0.65 * limit
+
+
+def test_shares_of_a_distance(command):
+    command("generate", "--route", "50:25, 90:75", "--distance", 20, "--seed", 1)
+    (cycle,) = pydcg.load_cycles("cycles.mat")
+    assert cycle.speed.tolist() == pydcg.generate(route={50: 5, 90: 15}, seed=1)[0].speed.tolist()
+
+
+@pytest.mark.parametrize(("source", "limits"), [("hilly", (50, 80)), ("twizy", (40, 60, 80))])
+def test_logged_limits_give_the_logged_driving(request, source, limits):
+    trips = request.getfixturevalue(source)
+    speed, logged = np.hstack([(trip.speed, trip.signals["speed_limit"]) for trip in trips])
+    cycles = pydcg.generate(pydcg.fit(trips), 5, seed=1, route=[(limit, 8) for limit in limits])
+    legs = zip(*(legs_of(cycle, [8] * len(limits)) for cycle in cycles), strict=True)
+    for limit, driven in zip(limits, map(np.hstack, legs), strict=True):
+        assert driven.mean() == pytest.approx(speed[logged == limit].mean(), rel=0.08)
+
+
+def test_twenty_rde_trips_pass():
+    for cycle in pydcg.generate("all", 20, seed=1, route="rde"):
+        assert pydcg.check_rde(cycle).passed
+        assert uses_known_transitions(cycle, pydcg.load_tpm("all"))
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"route": "city"}, "pairs of km/h and km"),
+        ({"route": [50, 8, 70]}, "pairs of km/h and km"),
+        ({"route": [(50, -1)]}, "length"),
+        ({"route": [(50, 8), (70, 2)], "distance": 40}, "sum to 1 or 100"),
+        ({"route": "rde", "duration": 6000}, "leave out duration"),
+        ({"route": "rde", "tpm": "urban"}, "faster trips"),
+        ({"route": [(200, 5)]}, "faster trips"),
+    ],
+)
+def test_routes_that_cannot_be(options, message):
+    with pytest.raises(pydcg.InputError, match=message):
+        pydcg.generate(**options)
