@@ -10,6 +10,7 @@ from pydcg.api import (
     energy,
     export,
     fit,
+    fuel_analysis,
     generate,
     load_cycles,
     load_tpm,
@@ -17,6 +18,8 @@ from pydcg.api import (
     plot,
     read_trips,
     report,
+    representative_cycle,
+    safd_difference,
     save_tpm,
     to_workspace,
 )
@@ -63,6 +66,7 @@ __all__ = [
     "energy",
     "export",
     "fit",
+    "fuel_analysis",
     "generate",
     "load_cycles",
     "load_tpm",
@@ -70,6 +74,8 @@ __all__ = [
     "plot",
     "read_trips",
     "report",
+    "representative_cycle",
+    "safd_difference",
     "save_tpm",
     "to_workspace",
 ]

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 from numpy.typing import ArrayLike
 
 from pydcg import arguments
+from pydcg.errors import InputError
 from pydcg.formats import cycles_file, sources
 from pydcg.formats.exports import export_cycles
 from pydcg.formats.files import as_path
@@ -16,21 +17,22 @@ from pydcg.formats.fleet import Fitting, fit_sources
 from pydcg.formats.matlab_session import put_in_workspace
 from pydcg.formats.reading_options import ReadingOptions
 from pydcg.formats.tpm_file import write_tpm
-from pydcg.formats.tpm_sources import as_tpm
-from pydcg.measures import fuel, rde
+from pydcg.formats.tpm_sources import as_tpm, is_tpm_like
+from pydcg.measures import fuel, rde, safd
 from pydcg.measures.categories import category_of
 from pydcg.measures.characteristics import as_dict, measure
 from pydcg.measures.rules import Checklist
 from pydcg.measures.states import ACC_RES, VEL_RES, checked_grid, to_states
 from pydcg.measures.sums import road_load
+from pydcg.model.fuel_use import FuelUse, fuel_use
 from pydcg.model.survey import merged
 from pydcg.model.tpm import TPM
 from pydcg.parallel import Progress, usable_cores
-from pydcg.synthesis import realism
+from pydcg.synthesis import realism, representative
 from pydcg.synthesis.batch import MAX_CYCLES, generate_batch
-from pydcg.synthesis.comparison import Comparison, compared
+from pydcg.synthesis.comparison import Comparison, compared, state_difference
 from pydcg.synthesis.cycle import Cycle
-from pydcg.synthesis.request import Request
+from pydcg.synthesis.request import DURATION_RANGE, Request
 from pydcg.trips.account import Trips
 from pydcg.trips.trip import checked_speed
 from pydcg.trips.vehicle import Vehicle, as_vehicle
@@ -305,3 +307,59 @@ def energy(
 def calibrate_fuel(trips: Any, vehicle: VehicleLike = None) -> fuel.FuelModel:
     """Fit the fuel model on trips or logs that carry a fuel rate or an air flow."""
     return fuel.calibrated(sources.whole_recordings(trips, ReadingOptions()), as_vehicle(vehicle))
+
+
+def representative_cycle(
+    trips: Any,
+    duration: float = representative.DURATION,
+    method: str = "markov",
+    seed: int | None = None,
+    classes: int | str = representative.CLASSES,
+) -> Cycle:
+    """The one cycle whose SAFD best matches that of the trips.
+
+    Args:
+        trips: Whatever `read_trips` takes; for markov also a `TPM` or a built-in name.
+        duration: Met within 1 % [s]; the default is the paper's.
+        method: markov searches the trips' chain; microtrip joins measured micro-trips.
+        seed: The same seed gives the same cycle.
+        classes: For microtrip, the number of classes; "auto" chooses it by silhouette.
+    """
+    method = arguments.choice(method, "method", representative.REPRESENTATIVE_METHODS)
+    duration = arguments.number(duration, "duration [s]", *DURATION_RANGE)
+    seed = arguments.seed_or_new(seed)
+    if is_tpm_like(trips):
+        if method != "markov":
+            raise InputError(
+                "A TPM holds no micro-trips; give the trips, or use the method markov."
+            )
+        return representative.markov_cycle(as_tpm(trips), [], duration, seed)
+    trips = read_trips(trips)
+    tpm = representative.plain_tpm(trips)
+    if method == "markov":
+        return representative.markov_cycle(tpm, trips, duration, seed)
+    return representative.microtrip_cycle(tpm, trips, duration, seed, _class_count(classes))
+
+
+def safd_difference(cycle: Any, trips: Any) -> float:
+    """100 · Σ(p − q)² / Σq² [%], over bins of 10 km/h and 0.5 m/s².
+
+    p and q are the shares of time of the cycle's speed and of the trips. Against a TPM or a
+    built-in name, both are measured on states.
+    """
+    traces = sources.whole_recordings(cycle, ReadingOptions())
+    if is_tpm_like(trips):
+        return state_difference(traces, as_tpm(trips))
+    return safd.difference(*map(representative.safd_of, (traces, read_trips(trips))))
+
+
+def fuel_analysis(trips: Any, classes: int | str = representative.CLASSES) -> FuelUse:
+    """Logged fuel by class of micro-trip, by speed and acceleration, and by engine state."""
+    return fuel_use(read_trips(trips), _class_count(classes))
+
+
+def _class_count(classes: Any) -> int | None:
+    if isinstance(classes, str) and classes.lower() == "auto":
+        return None
+    is_digits = isinstance(classes, str) and classes.isdecimal()
+    return arguments.whole(float(classes) if is_digits else classes, "classes", 2, 50)

@@ -58,6 +58,9 @@ VERBS: dict[str, Callable[..., Any]] = {
     "checkRealism": api.check_realism,
     "energy": api.energy,
     "calibrateFuel": api.calibrate_fuel,
+    "representativeCycle": api.representative_cycle,
+    "safdDifference": api.safd_difference,
+    "fuelAnalysis": api.fuel_analysis,
     "compare": api.compare,
     "report": api.report,
 }

@@ -15,7 +15,7 @@ if __name__ == "__main__":
             page.get_by_alt_text("Speed").wait_for()
             page.get_by_label("Seed").fill("4")
             page.get_by_role("button", name="Generate").click()
-            for tab in page.get_by_role("tab").all():
+            for tab in page.get_by_role("tab").filter(visible=True).all():
                 tab.click()
                 page.wait_for_timeout(1200)
                 page.screenshot(path=f"{folder}/{device}_{tab.inner_text().lower()}.png")

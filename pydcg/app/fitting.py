@@ -116,7 +116,10 @@ class FittingDialog:
             for account in tpm.accounts:
                 if isinstance(account.error, ChoiceError) and self._is_new(account.error):
                     raise account.error
-            return Origin(tpm, [file.name for file in files], options)
+            reading = {k: v for k, v in options.items() if k in self._answers}
+            return Origin(
+                tpm, [file.name for file in files], options, api.read_trips(files, **reading)
+            )
 
         self._say("")
         try:

@@ -96,18 +96,18 @@ class Page:
 
     async def _generate(self) -> None:
         self._error.text = ""
-        choice = self._choice.value
+        choice, verb = self._choice.value, self._settings.verb
         try:
             options = self._settings.options()
             options["seed"] = arguments.seed_or_new(options.get("seed"))
             origin = await asyncio.to_thread(self._origin, choice)
             self._describe(origin)
-            cycles = await self._job.run(lambda p: api.generate(origin.tpm, progress=p, **options))
+            cycles = await self._job.run(lambda p: origin.cycles(verb, options, p))
         except Error as error:
             self._error.text = str(error)
             return
         if cycles is not None:
-            await self._results.show(Result(origin, options, cycles))
+            await self._results.show(Result(origin, options, cycles, verb))
 
     def _describe(self, origin: Origin) -> None:
         tpm = origin.tpm

@@ -7,11 +7,14 @@ from collections.abc import Callable
 from matplotlib.figure import Figure
 from nicegui import ui
 
+from pydcg import api
 from pydcg.app import tables, widgets
 from pydcg.app.session import DOWNLOADS, Result
 from pydcg.errors import Error
 from pydcg.figures import views
+from pydcg.figures.fuel import fuel_view
 from pydcg.markup import shown
+from pydcg.measures.fuel import logged_fuel_rate
 from pydcg.synthesis.cycle import Cycle
 
 _DRAWING = threading.Lock()  # Matplotlib's font and text caches are not safe across threads
@@ -22,6 +25,7 @@ _FIGURES: dict[str, Callable[[Result, Cycle], Figure]] = {
     "SAFD": lambda result, _: views.safd(result.cycles, result.origin.tpm),
     "Regression": lambda r, cycle: views.regression(r.origin.tpm, cycle.settings["method"]),
     "Clusters": lambda r, cycle: views.dendrogram(r.origin.tpm, cycle.settings["method"]),
+    "Fuel": lambda result, _: fuel_view(api.fuel_analysis(result.origin.trips)),
     "Coverage": lambda result, _: views.coverage(result.origin.tpm),
 }
 _TABLES: dict[str, Callable[[Result, Cycle], dict[str, str]]] = {
@@ -55,8 +59,7 @@ class Results:
             self._figures = ui.element().classes("w-full grid grid-cols-3 md:grid-cols-6 gap-2")
         with ui.card().props("flat bordered").classes("w-full gap-1 pt-1"):
             with ui.tabs(on_change=self._draw).classes("w-full") as self._tabs:
-                for name in _TABS:
-                    ui.tab(name).classes("px-3")
+                self._fuel = {name: ui.tab(name).classes("px-3") for name in _TABS}["Fuel"]
             self._tabs.props(
                 "dense no-caps align=left active-color=primary outside-arrows mobile-arrows"
             )
@@ -78,6 +81,7 @@ class Results:
     async def show(self, result: Result) -> None:
         """Show the first cycle of a new result."""
         self.result = result
+        self._fuel.visible = any(logged_fuel_rate(t) is not None for t in result.origin.trips)
         self._origin.text = f"TPM {result.origin.tpm.name}, seed {result.options['seed']}"
         await self._show_cycle(0)
 

@@ -3,6 +3,7 @@
 import io
 import tempfile
 import zipfile
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -10,8 +11,11 @@ from typing import Any
 from pydcg import api
 from pydcg.formats import snippets
 from pydcg.formats.exports import FORMATS
+from pydcg.formats.reading_options import ReadingOptions
 from pydcg.model.tpm import TPM
+from pydcg.parallel import Progress
 from pydcg.synthesis.cycle import Cycle
+from pydcg.trips.trip import Trip
 
 DOWNLOADS = {
     f"{format} ({suffix})": (format, suffix)
@@ -22,11 +26,18 @@ DOWNLOADS = {
 
 @dataclass(frozen=True)
 class Origin:
-    """A TPM and how to get it again: by name or path, or by fitting files with options."""
+    """A TPM and how to get it again: by name or path, or by fitting files, whose trips it keeps."""
 
     tpm: TPM
     source: str | list[str]
     options: dict[str, Any] = field(default_factory=dict)
+    trips: Sequence[Trip] = ()
+
+    def cycles(self, verb: str, options: dict[str, Any], progress: Progress) -> list[Cycle]:
+        """The result of `generate` or of `representative_cycle`."""
+        if verb == "generate":
+            return api.generate(self.tpm, progress=progress, **options)
+        return [api.representative_cycle(self.trips or self.tpm, **options)]
 
 
 @dataclass(frozen=True)
@@ -36,6 +47,7 @@ class Result:
     origin: Origin
     options: dict[str, Any]
     cycles: list[Cycle]
+    verb: str = "generate"
 
     def code(self, language: str) -> str:
         """The lines that give these cycles in `Python` or in `MATLAB`."""
@@ -46,10 +58,14 @@ class Result:
             call, literal = snippets.matlab_call, snippets.matlab_literal
             lines, tpm, cycles = [], "TPM", "ExportedCycles"
         source = literal(self.origin.source)
-        if isinstance(self.origin.source, list):
+        if isinstance(self.origin.source, list) and self.verb == "generate":
             lines.append(f"{tpm} = {call('fit', [source], self.origin.options)}")
             source = tpm
-        return "\n".join([*lines, f"{cycles} = {call('generate', [source], self.options)}"])
+        elif isinstance(self.origin.source, list):
+            reading = {k: v for k, v in self.origin.options.items() if hasattr(ReadingOptions, k)}
+            lines.append(f"trips = {call('read_trips', [source], reading)}")
+            source = "trips"
+        return "\n".join([*lines, f"{cycles} = {call(self.verb, [source], self.options)}"])
 
     def download(self, choice: str) -> tuple[bytes, str]:
         """The content and name of an export, the TPM or the report. Several files are zipped."""

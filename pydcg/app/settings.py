@@ -10,6 +10,12 @@ from pydcg.model.selection import METHODS
 from pydcg.synthesis.request import STATISTICS, Request
 from pydcg.trips.vehicle import Vehicle
 
+_KINDS = {
+    "generate": "Validated cycles",
+    "markov": "One representative, by search",
+    "microtrip": "One representative, by micro-trips",
+}
+
 
 class Settings:
     """The form. Its defaults are those of the Python function."""
@@ -27,6 +33,7 @@ class Settings:
             self.method.bind_enabled_from(self.variables, "value", lambda chosen: not chosen)
 
         with group("Cycles"):
+            self.kind = ui.select(_KINDS, label="Kind", value="generate").classes("w-full")
             with row():
                 self.count = number("Number", 5)
                 self.seed = number("Seed", empty="random")
@@ -34,7 +41,11 @@ class Settings:
                 self.duration = number("Duration", suffix="s", empty="as trips")
                 self.distance = number("Distance", suffix="km", empty="as trips")
 
-        with ui.expansion("Route, vehicle and slope").props("dense").classes("col-span-full -mx-4"):
+        with (
+            ui.expansion("Route, vehicle and slope")
+            .props("dense")
+            .classes("col-span-full -mx-4") as purposes
+        ):
             self.route = ui.input("Route", placeholder="rde, or 50:8.3, 70:1.2").props(
                 "stack-label"
             )
@@ -52,9 +63,19 @@ class Settings:
                 )
                 self.statistic.classes("grow basis-0")
             self.level = ui.checkbox("Level road").props("dense")
+        for field in (self.limit, self.variables, self.count, self.distance, purposes):
+            field.bind_enabled_from(self.kind, "value", lambda kind: kind == "generate")
+
+    @property
+    def verb(self) -> str:
+        """The function that the form calls."""
+        return "generate" if self.kind.value == "generate" else "representative_cycle"
 
     def options(self) -> dict[str, Any]:
-        """The arguments of `generate` that differ from its defaults."""
+        """The verb's arguments that differ from its defaults."""
+        if self.verb != "generate":
+            shared = {"duration": self.duration.value, "seed": self.seed.value}
+            return given({"method": self.kind.value, **shared})
         options = {
             "n": self.count.value,
             "seed": self.seed.value,

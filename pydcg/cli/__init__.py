@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from pydcg.cli import assessments, cycles, reports, terminal, tpms
+from pydcg.cli import assessments, cycles, reports, representative, terminal, tpms
 from pydcg.errors import DataWarning, Error
 from pydcg.formats.matlab_session import toolbox_folder
 from pydcg.version import __version__
@@ -39,6 +39,8 @@ app.command()(tpms.fit)
 app.command()(tpms.merge)
 app.command()(tpms.info)
 app.command()(cycles.export)
+app.command()(representative.represent)
+app.command()(representative.fuel)
 app.command()(assessments.check)
 app.command()(assessments.energy)
 app.command()(reports.compare)

@@ -8,10 +8,9 @@ from typer import Argument, Option
 from pydcg import api, arguments
 from pydcg.cli import options, summaries, terminal
 from pydcg.formats import mat
-from pydcg.formats.builtin import builtin_name
 from pydcg.formats.cycles_file import is_cycles
 from pydcg.formats.files import as_path
-from pydcg.formats.tpm_file import is_tpm
+from pydcg.formats.tpm_sources import is_tpm_like
 from pydcg.measures.categories import CATEGORIES
 from pydcg.parallel import cluster
 from pydcg.synthesis.validation import LIMIT
@@ -98,12 +97,11 @@ def info(
         terminal.table(["Built-in TPM", "Trips", "Median duration [s]"], rows)
         return
     is_mat = source.lower().endswith(".mat") and as_path(source).is_file()
-    values = mat.read_mat(as_path(source)).values() if is_mat else ()
-    if builtin_name(source) or any(is_tpm(value) for value in values):
+    if is_tpm_like(source):
         tpm = api.load_tpm(source)
         summaries.show_tpm(tpm)
         summaries.show_bands(tpm, arguments.number(limit, "limit", 0, 100))
-    elif any(map(is_cycles, values)):
+    elif is_mat and any(map(is_cycles, mat.read_mat(as_path(source)).values())):
         summaries.show_cycles(api.load_cycles(source))
     else:
         summaries.show_accounts(api.read_trips(source, speed, time, unit, ts).accounts, each=True)

@@ -1,6 +1,7 @@
 """Matplotlib plots. Each takes a result and an optional `ax`, and returns the axes."""
 
 from pydcg.figures.distributions import plot_coverage, plot_safd, plot_safd_difference
+from pydcg.figures.fuel import plot_fuel_by_class, plot_fuel_map
 from pydcg.figures.selections import plot_dendrogram, plot_fit_by_count, plot_regression
 from pydcg.figures.traces import plot_acceleration, plot_cycles, plot_grade, plot_speed
 from pydcg.figures.validation import plot_validation
@@ -11,6 +12,8 @@ __all__ = [
     "plot_cycles",
     "plot_dendrogram",
     "plot_fit_by_count",
+    "plot_fuel_by_class",
+    "plot_fuel_map",
     "plot_grade",
     "plot_regression",
     "plot_safd",

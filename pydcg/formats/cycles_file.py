@@ -20,7 +20,7 @@ from pydcg.measures.sums import road_load
 from pydcg.measures.variables import NAMES
 from pydcg.synthesis.cycle import Cycle
 from pydcg.synthesis.trace import speed_trace
-from pydcg.synthesis.validation import Check, Validation
+from pydcg.synthesis.validation import LIMIT, Check, Validation
 from pydcg.trips.trip import Trip, checked_speed, checked_ts
 from pydcg.trips.vehicle import DEFAULT_VEHICLE
 
@@ -189,5 +189,5 @@ def _validation(info: Mapping[str, Any], values: Floats, limit: Any) -> Validati
             arguments.vector(row.get("check"), "check"), 4
         ).tolist()
         components[mat.text(row.get("name"))] = Check(value, edges[0], edges[1], percentile, True)
-    limit = arguments.number(limit, "limit")
+    limit = LIMIT if limit is None else arguments.number(limit, "limit")
     return Validation(values, low, high, percentiles, required > 0, limit, components)

@@ -2,14 +2,22 @@
 
 import os
 import reprlib
+from pathlib import Path
 from typing import Any
 
 from pydcg.errors import InputError
 from pydcg.formats.builtin import builtin_name, builtin_tpm
 from pydcg.formats.files import as_path
-from pydcg.formats.tpm_file import read_tpm
+from pydcg.formats.tpm_file import holds_tpm, read_tpm
 from pydcg.measures.categories import CATEGORIES
 from pydcg.model.tpm import TPM
+
+
+def is_tpm_like(value: Any) -> bool:
+    """Whether a value that could also be trips is a TPM, its file or a built-in name."""
+    if isinstance(value, str | os.PathLike) and os.path.lexists(value):
+        return Path(value).is_file() and holds_tpm(Path(value))
+    return isinstance(value, TPM) or (isinstance(value, str) and builtin_name(value) is not None)
 
 
 def as_tpm(value: Any) -> TPM:

@@ -1,5 +1,6 @@
 """Fuel use from wheel power, by a model that logged fuel rates can calibrate."""
 
+import warnings
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
@@ -7,7 +8,7 @@ import numpy as np
 
 from pydcg import arguments
 from pydcg.arrays import Floats
-from pydcg.errors import InputError
+from pydcg.errors import DataWarning, InputError
 from pydcg.measures.energy import intervals, midpoints, wheel_energy, wheel_power
 from pydcg.trips.trip import Trip
 from pydcg.trips.vehicle import Vehicle
@@ -83,14 +84,28 @@ def logged_fuel_rate(trip: Trip) -> Floats | None:
     return None if name is None else midpoints(trip.signals[name]) * factors[name]
 
 
+def fuelled(trips: Sequence[Trip]) -> list[tuple[Trip, Floats]]:
+    """The trips that say how much fuel they used, each with its rate [l/h]."""
+    rates = [(trip, logged_fuel_rate(trip)) for trip in trips]
+    logged = [(trip, rate) for trip, rate in rates if rate is not None and np.isfinite(rate).any()]
+    if not logged:
+        raise InputError("These trips have no fuel rate or air flow; log one, with its unit.")
+    if any(not {"fuel_rate", "fuel_mass_rate"} & trip.signals.keys() for trip, _ in logged):
+        warnings.warn(
+            "Fuel is estimated from air flow, as petrol burnt at λ = 1; a diesel uses less.",
+            DataWarning,
+            stacklevel=4,
+        )
+    return logged
+
+
 def calibrated(trips: Sequence[Trip], vehicle: Vehicle) -> FuelModel:
     """The model that fits the logged fuel rates best, with no negative term."""
     from scipy.optimize import nnls
 
-    logged = [(trip, rate) for trip in trips if (rate := logged_fuel_rate(trip)) is not None]
-    rates = np.hstack([[], *(rate for _, rate in logged)])
-    if not (known := np.isfinite(rates)).any():
-        raise InputError("These trips have no fuel rate or air flow; log one, with its unit.")
+    logged = fuelled(trips)
+    rates = np.hstack([rate for _, rate in logged])
+    known = np.isfinite(rates)
     terms = np.vstack([_terms(trip, vehicle) for trip, _ in logged])
     return FuelModel(*nnls(terms[known], rates[known])[0].tolist())
 

@@ -93,11 +93,11 @@ class Survey:
             },
         )
 
-    def tpm(self, name: str, category: Category) -> TPM:
-        """The TPM, with the variables of all four methods selected."""
+    def tpm(self, name: str, category: Category, selecting: bool = True) -> TPM:
+        """The TPM, with the variables of all four methods selected if they are needed."""
         # This also refuses states that would not fit into a key.
         _check_cells(np.abs(self.statistics).max(axis=0), self.grid)
-        if len(self.statistics) < ENOUGH_TRIPS:
+        if selecting and len(self.statistics) < ENOUGH_TRIPS:
             warnings.warn(
                 f"With {len(self.statistics)} trips the selection of variables is uncertain; "
                 f"it takes about {ENOUGH_TRIPS}.",
@@ -109,7 +109,7 @@ class Survey:
             self.grid,
             self.transitions.chain(),
             self.statistics,
-            select(self.statistics),
+            select(self.statistics) if selecting else {},
             vehicle=Vehicle(*self.cars.mean(axis=0).round(9)),
             category=category,
             extremes=self.extremes,

@@ -3,6 +3,9 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+import numpy as np
+
+from pydcg.arrays import Ints
 from pydcg.measures import safd
 from pydcg.measures.characteristics import measure
 from pydcg.measures.states import to_states
@@ -25,11 +28,22 @@ class Comparison(NamedTuple):
 def compared(traces: Sequence[Trip], tpm: TPM, request: Request) -> list[Comparison]:
     """Each trace, measured on the TPM's grid and with its car."""
     bands = Bands(tpm.statistics, request.limit, tuple(tpm.representative(request.method)))
-    reference = tpm.safd
-    comparisons = []
-    for trace in traces:
-        states = to_states(resample(trace, tpm.ts).speed, tpm.grid)
-        validation = bands.check(measure(states, tpm.grid, road_load(tpm.vehicle)))
-        shares = safd.state_shares(*(states * tpm.grid[1:]).T)
-        comparisons.append(Comparison(trace.name, validation, safd.difference(shares, reference)))
-    return comparisons
+    load = road_load(tpm.vehicle)
+    return [
+        Comparison(
+            trace.name,
+            bands.check(measure(_states(trace, tpm), tpm.grid, load)),
+            state_difference([trace], tpm),
+        )
+        for trace in traces
+    ]
+
+
+def state_difference(traces: Sequence[Trip], tpm: TPM) -> float:
+    """The SAFD difference between the traces' states and the TPM's [%]."""
+    states = np.vstack([_states(trace, tpm) for trace in traces])
+    return safd.difference(safd.state_shares(*(states * tpm.grid[1:]).T), tpm.safd)
+
+
+def _states(trace: Trip, tpm: TPM) -> Ints:
+    return to_states(resample(trace, tpm.ts).speed, tpm.grid)

@@ -5,7 +5,7 @@ import zipfile
 import pandas as pd
 import pytest
 from playwright.sync_api import expect
-from support import same_cycles
+from support import FIXTURES, same_cycles
 
 import pydcg
 from pydcg.app.library import Library
@@ -108,6 +108,21 @@ def test_an_rde_trip_with_its_checks_and_energy(open_tab):
     expect(page.get_by_role("row", name="Motorway RPA")).to_contain_text("passed")
     page.get_by_role("tab", name="Energy").click()
     expect(page.get_by_role("row", name="recoverable")).to_be_visible()
+
+
+def test_a_representative_cycle_from_files(open_tab, trips, monkeypatch):
+    page = open_tab()
+    upload(page, [FIXTURES / "trips.mat"])
+    expect(page.get_by_text("Read: 60 trips")).to_be_visible()
+    choose(page, "Kind", "One representative, by micro-trips")
+    generate(page, Seed=2)
+    expect(page.get_by_text("TPM all, seed 2", exact=True)).to_be_visible()
+    page.get_by_role("tab", name="Code").click()
+    monkeypatch.chdir(FIXTURES)
+    scope = {}
+    exec(page.locator(".code.python").inner_text(), scope)
+    downloaded = pydcg.load_cycles(download(page, "exported-cycles (.mat)"))
+    assert same_cycles(downloaded, [scope["cycles"]])
 
 
 def test_two_tabs_keep_their_own_state(open_tab):

@@ -132,6 +132,16 @@ def test_routes_checks_and_energy(toolbox):
     assert float(printed) == pytest.approx(fuel)
 
 
+def test_a_representative_cycle(toolbox, trips):
+    printed = toolbox("""
+        load(fullfile(getenv('FIXTURES'), 'trips.mat'));
+        cycle = pydcg.representativeCycle(inputData, 900, 'seed', 1);
+        printf('%.9f', pydcg.safdDifference(cycle, inputData));
+    """)
+    cycle = pydcg.representative_cycle(trips, 900, seed=1)
+    assert float(printed) == pytest.approx(pydcg.safd_difference(cycle, trips))
+
+
 def test_setup_says_how_to_mend(toolbox, tmp_path):
     subprocess.run([sys.executable, "-m", "venv", "--without-pip", tmp_path / "bare"], check=True)
     printed = toolbox(

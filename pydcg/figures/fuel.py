@@ -1,0 +1,40 @@
+"""Where logged fuel goes."""
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from pydcg.figures.style import BLUE, new_figure, styled
+from pydcg.model.fuel_use import FuelMap, FuelUse
+
+_ENOUGH = 3.0  # in a bin, for its mean to be shown [s]
+
+
+def plot_fuel_by_class(use: FuelUse, ax: Axes | None = None) -> Axes:
+    """Consumption of each class of micro-trips."""
+    ax = styled(ax, "Class, by mean speed [km/h]", "Fuel [l/100 km]")
+    bars = ax.bar(use.classes[:, 0], use.classes[:, -1], color=BLUE)
+    ax.set_xticks(use.classes[:, 0], [f"{speed:.0f}" for speed in use.classes[:, 3]])
+    ax.bar_label(bars, fmt="%.1f")
+    ax.grid(False, axis="x")
+    return ax
+
+
+def plot_fuel_map(fuel_map: FuelMap, ax: Axes | None = None) -> Axes:
+    """The mean fuel rate in each bin."""
+    ax = styled(ax, fuel_map.x_label, fuel_map.y_label)
+    rate = np.where(fuel_map.seconds >= _ENOUGH, fuel_map.rate, np.nan)
+    mesh = ax.pcolormesh(fuel_map.x_edges, fuel_map.y_edges, rate.T, cmap="viridis")
+    ax.figure.colorbar(mesh, ax=ax, label="Fuel rate [l/h]", location="bottom", aspect=30)
+    return ax
+
+
+def fuel_view(use: FuelUse) -> Figure:
+    """The classes and the maps, side by side."""
+    maps = [one for one in (use.driving, use.engine) if one is not None]
+    figure = new_figure(4.4)
+    first, *others = figure.subplots(1, 1 + len(maps))
+    plot_fuel_by_class(use, first)
+    for one, ax in zip(maps, others, strict=True):
+        plot_fuel_map(one, ax)
+    return figure

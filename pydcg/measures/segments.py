@@ -1,0 +1,70 @@
+"""Micro-trips: from one start of idling to the next, with the paper's 12 features."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from pydcg.arrays import Floats, Ints
+from pydcg.measures.states import KMH
+from pydcg.trips.splitting import runs_of
+from pydcg.trips.trip import Trip
+
+FEATURES = (
+    "duration [s]",
+    "distance [km]",
+    "mean speed [km/h]",
+    "mean driving speed [km/h]",
+    "idle share",
+    "acceleration share",
+    "deceleration share",
+    "cruise share",
+    "speed deviation [km/h]",
+    "mean acceleration [m/s²]",
+    "acceleration deviation [m/s²]",
+    "mean deceleration [m/s²]",
+)
+_STEADY = 0.1  # [m/s²]
+
+
+class Segments(NamedTuple):
+    """Rows of (trip, first sample, last sample), and rows of `FEATURES`."""
+
+    places: Ints
+    features: Floats
+
+
+def segments_of(trips: Sequence[Trip]) -> Segments:
+    """The micro-trips of trips that start and end at rest. Each ends on its first zero."""
+    places, features = [], []
+    for number, trip in enumerate(trips):
+        arrivals = runs_of(trip.speed > 0)[:, 1]
+        starts = np.append(0, arrivals[:-1])
+        places.append(np.column_stack([np.full(starts.size, number), starts, arrivals]))
+        features.append(_features(trip.speed[: arrivals[-1] + 1], trip.ts, starts))
+    return Segments(np.vstack(places), np.vstack(features))
+
+
+def _features(speed: Floats, ts: float, starts: Ints) -> Floats:
+    velocity, acceleration = (speed[1:] + speed[:-1]) / 2, np.diff(speed) / KMH / ts
+    up, down = acceleration > _STEADY, acceleration < -_STEADY
+    terms = [np.ones_like(velocity), velocity > 0, up, down, velocity, velocity**2]
+    terms += [acceleration * up, acceleration * down, acceleration**2]
+    count, moving, ups, downs, total, squares, gain, loss, power = np.add.reduceat(terms, starts, 1)
+    mean = total / count
+    return np.column_stack(
+        [
+            count * ts,
+            total * ts / 3600,
+            mean,
+            total / moving,
+            1 - moving / count,
+            ups / count,
+            downs / count,
+            (moving - ups - downs) / count,
+            np.sqrt(np.maximum(squares / count - mean**2, 0)),
+            gain / np.maximum(ups, 1),
+            np.sqrt(power / count),  # from rest to rest, the mean acceleration is zero
+            loss / np.maximum(downs, 1),
+        ]
+    )

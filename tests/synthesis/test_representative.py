@@ -1,0 +1,104 @@
+import numpy as np
+import pytest
+from support import FIXTURES, hill, same_cycles, uses_known_transitions
+
+import pydcg
+from pydcg.measures.segments import FEATURES, segments_of
+from pydcg.model.classes import classify
+
+
+def shares(speeds):
+    """The SAFD by NumPy's own histogram."""
+    velocity = np.hstack([(speed[1:] + speed[:-1]) / 2 for speed in speeds])
+    acceleration = np.hstack([np.diff(speed) / 3.6 for speed in speeds])
+    edges = np.arange(0, 301, 10), np.arange(-10.25, 10.3, 0.5)
+    return np.histogram2d(velocity, acceleration, edges)[0] / velocity.size
+
+
+def difference(cycle, trips):
+    own, target = shares([cycle.speed]), shares([trip.speed for trip in trips])
+    return 100 * np.square(own - target).sum() / np.square(target).sum()
+
+
+@pytest.mark.parametrize("source", ["trips", "real_trips"])
+@pytest.mark.parametrize(("method", "most"), [("markov", 0.2), ("microtrip", 2.5)])
+def test_the_safd_is_matched(request, source, method, most):
+    trips = request.getfixturevalue(source)
+    cycle = pydcg.representative_cycle(trips, method=method, seed=1)
+    assert cycle.duration == pytest.approx(1400, rel=0.01)
+    assert difference(cycle, trips) <= most
+    assert pydcg.safd_difference(cycle, trips) == pytest.approx(difference(cycle, trips), rel=0.02)
+
+
+def test_a_tpm_stands_in_for_its_trips():
+    cycle = pydcg.representative_cycle("urban", 900, seed=1)
+    assert uses_known_transitions(cycle, pydcg.load_tpm("urban"))
+    assert pydcg.safd_difference(cycle, "urban") < 0.3
+
+
+def test_the_command_gives_an_ordinary_cycle(command, trips):
+    options = "--method", "microtrip", "--classes", "auto", "--seed", 3, "--plot", "c.png"
+    assert "SAFD difference" in command("represent", FIXTURES / "trips.mat", *options)
+    expected = pydcg.representative_cycle(trips, method="microtrip", seed=3, classes="auto")
+    assert same_cycles(pydcg.load_cycles("cycle.mat"), [expected])
+
+
+def test_micro_trips_keep_their_grade(hilly):
+    cycle = pydcg.representative_cycle(hilly, 600, "microtrip", seed=1)
+    assert set(cycle.grade) <= set(np.hstack([trip.grade for trip in hilly]))
+    assert not np.diff(cycle.grade)[cycle.speed[1:] + cycle.speed[:-1] == 0].any()
+
+
+def test_features_of_a_trapezoid():
+    speed = np.concatenate([hill(18), np.zeros(18), hill(36, cruise=59), [0]])
+    places, features = segments_of([pydcg.Trip(speed)])
+    assert places.tolist() == [[0, 0, 101], [0, 101, 200]]
+    second = dict(zip(FEATURES, features[1], strict=True))
+    expected = {"duration [s]": 99, "distance [km]": 0.7, "mean driving speed [km/h]": 31.5}
+    expected |= {"idle share": 19 / 99, "cruise share": 60 / 99, "mean deceleration [m/s²]": -1}
+    assert {name: second[name] for name in expected} == pytest.approx(expected)
+
+
+def test_classes_are_found_and_ordered_by_speed():
+    rng = np.random.default_rng(0)
+    kinds = rng.integers(3, size=90)
+    tops = np.array([20, 55, 110])[kinds] * rng.uniform(0.95, 1.05, 90)
+    trips = [pydcg.Trip(hill(top, int(top * 3), 15)) for top in tops]
+    assert classify(segments_of(trips).features, None, rng).labels.tolist() == kinds.tolist()
+
+
+@pytest.mark.parametrize(
+    ("count", "duration", "message"),
+    [(1, 300, "4 classes need 12"), (8, 9000, "less than the 9000")],
+)
+def test_too_few_micro_trips(trips, count, duration, message):
+    with pytest.raises(pydcg.InputError, match=message):
+        pydcg.representative_cycle(trips[:count], duration, "microtrip")
+
+
+def test_fuel_tables_add_up(trips, command, tmp_path):
+    (tmp_path / "logs").mkdir()
+    for number, trip in enumerate(trips[:20]):
+        rows = np.column_stack(
+            [trip.time, trip.speed, 0.07 * trip.speed, 30 * trip.speed, trip.speed]
+        )
+        header = "t [s],speed [km/h],fuel rate [l/h],rpm,pedal [%]"
+        np.savetxt(tmp_path / f"logs/{number}.csv", rows, delimiter=",", header=header, comments="")
+    command("fuel", "logs", "--tables", "fuel.csv", "--plot", "fuel.png")
+    classes, driving, engine = (
+        np.loadtxt(f"fuel_{name}.csv", delimiter=",", skiprows=1)
+        for name in ("classes", "driving", "engine")
+    )
+    assert classes[:, -1] == pytest.approx(7)
+    litres = 0.07 * sum(trip.distance for trip in trips[:20])
+    assert [table[:, 2] @ table[:, 3] / 3600 for table in (driving, engine)] == pytest.approx(
+        [litres] * 2
+    )
+
+
+def test_real_fuel(shared):
+    use = pydcg.fuel_analysis(shared / "data/dyno")
+    assert np.all(np.diff(use.classes[:, 3]) > 0)
+    assert 4 < use.classes[-1, -1] < use.classes[0, -1]
+    with pytest.warns(pydcg.DataWarning, match="estimated from air flow"):
+        assert pydcg.fuel_analysis(shared / "data/kit/2017-07-0*").engine.y_label == "Pedal [%]"
