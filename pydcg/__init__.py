@@ -1,6 +1,6 @@
 """New, statistically validated driving cycles from measured vehicle trips."""
 
-from pydcg import bridge
+from pydcg import bridge, prediction
 from pydcg.api import (
     calibrate_fuel,
     characteristics,
@@ -13,6 +13,7 @@ from pydcg.api import (
     fuel_analysis,
     generate,
     load_cycles,
+    load_model,
     load_tpm,
     merge,
     plot,
@@ -20,6 +21,7 @@ from pydcg.api import (
     report,
     representative_cycle,
     safd_difference,
+    save_model,
     save_tpm,
     to_workspace,
 )
@@ -69,13 +71,16 @@ __all__ = [
     "fuel_analysis",
     "generate",
     "load_cycles",
+    "load_model",
     "load_tpm",
     "merge",
     "plot",
+    "prediction",
     "read_trips",
     "report",
     "representative_cycle",
     "safd_difference",
+    "save_model",
     "save_tpm",
     "to_workspace",
 ]

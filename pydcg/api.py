@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 
 from pydcg import arguments
 from pydcg.errors import InputError
-from pydcg.formats import cycles_file, sources
+from pydcg.formats import cycles_file, mat, model_file, sources
 from pydcg.formats.exports import export_cycles
 from pydcg.formats.files import as_path
 from pydcg.formats.fleet import Fitting, fit_sources
@@ -363,3 +363,13 @@ def _class_count(classes: Any) -> int | None:
         return None
     is_digits = isinstance(classes, str) and classes.isdecimal()
     return arguments.whole(float(classes) if is_digits else classes, "classes", 2, 50)
+
+
+def save_model(model: model_file.Model, path: PathLike) -> None:
+    """Write a model of prediction, braking or estimation as plain arrays in a MAT file."""
+    mat.write_mat(as_path(path), {"model": model_file.model_to_struct(model)})
+
+
+def load_model(path: PathLike) -> Any:
+    """Read a model that `save_model` wrote."""
+    return model_file.read_model(as_path(path))

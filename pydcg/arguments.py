@@ -71,6 +71,16 @@ def finite_vector(value: Any, name: str) -> Floats:
     return array
 
 
+def shaped(value: Any, name: str, *shape: int) -> Floats:
+    """Finite numbers of this shape, apart from dimensions of length one."""
+    array = numbers(value, name)
+    if [n for n in array.shape if n != 1] != [n for n in shape if n != 1] or not np.isfinite(
+        array
+    ).all():
+        raise InputError(f"{name} must be {'×'.join(map(str, shape))} finite numbers.")
+    return np.array(array.reshape(shape), order="C")
+
+
 def choice(value: Any, name: str, options: Iterable[str]) -> str:
     """The option that `value` spells, in any letter case."""
     spellings = {option.lower(): option for option in options}

@@ -6,8 +6,12 @@ from html import escape
 
 def shown(value: object) -> str:
     """A number to four digits, and anything else as it is."""
+    if isinstance(value, bool):
+        return "yes" if value else "no"
     if not isinstance(value, float):
         return str(value)
+    if value != value:
+        return "–"
     return f"{value:.0f}" if abs(value) >= 1000 else f"{round(value, 9) + 0.0:.4g}"
 
 

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from pydcg.cli import assessments, cycles, reports, representative, terminal, tpms
+from pydcg.cli import assessments, cycles, prediction, reports, representative, terminal, tpms
 from pydcg.errors import DataWarning, Error
 from pydcg.formats.matlab_session import toolbox_folder
 from pydcg.version import __version__
@@ -46,6 +46,7 @@ app.command()(assessments.energy)
 app.command()(reports.compare)
 app.command()(reports.report)
 app.command("app")(reports.start_app)
+app.add_typer(prediction.app, name="prediction")
 
 
 @app.command()

@@ -57,6 +57,7 @@ MtfTolerance = Annotated[float | None, _purpose("Keep MTF within this many % of 
 Vehicle = Annotated[str | None, _purpose("As in mass=1200,max_power=60,grip=0.8 (kg, kW).")]
 Grade = Annotated[bool | None, _purpose("A grade profile; by default where the trips had one.")]
 MaxClimb = Annotated[float | None, _purpose("The largest net climb or descent in m.")]
+Epochs = Annotated[int | None, Option(help="Passes over the data; by default the model's own.")]
 Scheduler = Annotated[str | None, Option(metavar="ADDRESS", help="Work on this Dask cluster.")]
 Speed = Annotated[str | None, _reading("The speed column's name or number.")]
 Time = Annotated[str | None, _reading("The time column's name or number.")]

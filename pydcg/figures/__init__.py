@@ -2,6 +2,7 @@
 
 from pydcg.figures.distributions import plot_coverage, plot_safd, plot_safd_difference
 from pydcg.figures.fuel import plot_fuel_by_class, plot_fuel_map
+from pydcg.figures.prediction import plot_predictions
 from pydcg.figures.selections import plot_dendrogram, plot_fit_by_count, plot_regression
 from pydcg.figures.traces import plot_acceleration, plot_cycles, plot_grade, plot_speed
 from pydcg.figures.validation import plot_validation
@@ -15,6 +16,7 @@ __all__ = [
     "plot_fuel_by_class",
     "plot_fuel_map",
     "plot_grade",
+    "plot_predictions",
     "plot_regression",
     "plot_safd",
     "plot_safd_difference",

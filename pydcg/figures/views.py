@@ -2,8 +2,9 @@
 
 import base64
 import io
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import Any
 
 from matplotlib.figure import Figure
 
@@ -31,11 +32,16 @@ def trace(cycle: Cycle, span: tuple[float, float] | None = None) -> Figure:
     return figure
 
 
+def single(plot: Callable[..., Any], *results: Any, height: float = 4.2) -> Figure:
+    """One plot on a figure of its own."""
+    figure = new_figure(height)
+    plot(*results, ax=figure.add_subplot())
+    return figure
+
+
 def together(cycles: Sequence[Cycle]) -> Figure:
     """The speeds of several cycles."""
-    figure = new_figure(4.0)
-    traces.plot_cycles(cycles, figure.add_subplot())
-    return figure
+    return single(traces.plot_cycles, cycles)
 
 
 def overview(cycles: Sequence[Cycle]) -> Figure:
@@ -53,9 +59,7 @@ def validation(cycles: Sequence[Cycle]) -> Figure:
 
 def percentiles(validations: Sequence[Validation]) -> Figure:
     """Percentiles against the band."""
-    figure = new_figure(4.6)
-    plot_validation(validations, figure.add_subplot())
-    return figure
+    return single(plot_validation, validations, height=4.6)
 
 
 def safd(cycles: Sequence[Cycle], tpm: TPM) -> Figure:
@@ -80,16 +84,13 @@ def regression(tpm: TPM, method: str) -> Figure:
 
 def dendrogram(tpm: TPM, method: str) -> Figure:
     """The method's clusters; those of `cluster` where it has none."""
-    figure = new_figure(4.6)
-    selections.plot_dendrogram(tpm, method if method == "combined" else "cluster", figure.gca())
-    return figure
+    method = method if method == "combined" else "cluster"
+    return single(selections.plot_dendrogram, tpm, method, height=4.6)
 
 
 def coverage(tpm: TPM) -> Figure:
     """The states that the trips visited."""
-    figure = new_figure(4.2)
-    distributions.plot_coverage(tpm, figure.add_subplot())
-    return figure
+    return single(distributions.plot_coverage, tpm)
 
 
 def save(figure: Figure, path: Path) -> None:

@@ -9,6 +9,7 @@ import numpy as np
 from pydcg.formats import mat
 from pydcg.formats.cycles_file import cycles_from_struct, cycles_to_struct, is_cycles
 from pydcg.formats.input_data import trips_to_struct
+from pydcg.formats.model_file import is_model, model_from_struct, model_to_struct
 from pydcg.formats.tpm_file import is_tpm, tpm_from_struct, tpm_to_struct
 from pydcg.model.tpm import TPM
 from pydcg.synthesis.cycle import Cycle
@@ -23,6 +24,8 @@ def from_matlab(value: Any) -> Any:
         return value
     if is_tpm(value):
         return tpm_from_struct(value, _ORIGIN, {})
+    if is_model(value):
+        return model_from_struct(value, _ORIGIN)
     if is_cycles(value):
         return cycles_from_struct(value, _ORIGIN)
     if mat.is_struct(value, "velocity"):
@@ -41,6 +44,8 @@ def to_matlab(result: Any) -> Any:
         return tpm_to_struct(result)
     if isinstance(result, Cycle):
         return cycles_to_struct([result])
+    if hasattr(result, "arrays"):
+        return model_to_struct(result)
     if isinstance(result, Path):
         return str(result)
     if isinstance(result, Mapping):

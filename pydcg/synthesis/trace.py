@@ -38,5 +38,6 @@ def speed_trace(velocity: Floats, acceleration: Floats, grid: Grid) -> Floats:
     for k in range(count - 1, -1, -1):
         speed[k] = (speed[k] - coupling * speed[k + 1]) / diagonal[k]
     for k in range(count + 1):
-        speed[k] = speed[k] if speed[k] > 0 else 0.0
+        # Rounding makes a steady 50 km/h exactly that, on whichever side of a bin edge it fell.
+        speed[k] = np.rint(speed[k] * 1e6) / 1e6 if speed[k] > 0 else 0.0
     return speed

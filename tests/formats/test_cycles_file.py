@@ -33,5 +33,5 @@ def test_edited_states_get_a_new_trace_and_lose_their_validation(tmp_path, cycle
     fields |= {name: 0.5 * fields[name] for name in ("velocity", "acceleration")}
     mat.write_mat(tmp_path / "edited.mat", {"ExportedCycles": [fields]})
     (edited,) = pydcg.load_cycles(tmp_path / "edited.mat")
-    assert np.allclose(edited.speed, cycles[0].speed / 2)
+    assert np.allclose(edited.speed, cycles[0].speed / 2, atol=1e-6)
     assert edited.validation is None

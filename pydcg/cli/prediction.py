@@ -1,0 +1,116 @@
+"""`pydcg prediction`: train, evaluate and predict."""
+
+import re
+from pathlib import Path
+from typing import Annotated
+
+import numpy as np
+import typer
+from typer import Argument, Option
+
+from pydcg import api, prediction
+from pydcg.cli import options, terminal
+from pydcg.errors import InputError
+from pydcg.formats.exports import write_table
+from pydcg.formats.model_file import as_model
+from pydcg.formats.reading_options import ReadingOptions
+from pydcg.formats.sources import whole_recordings
+from pydcg.prediction.evaluation import SCORE_HEADERS
+
+app = typer.Typer(no_args_is_help=True, help="Predict speed and slope from the recent past.")
+_FIT = options.defaults(prediction.fit)
+_EVALUATE = options.defaults(prediction.evaluate)
+_MODEL_HELP = f"One of {', '.join(prediction.MODELS)}."
+
+
+@app.command()
+def train(
+    sources: options.Sources,
+    output: options.Output = Path("predictor.mat"),
+    horizon: Annotated[int, Option(help="Seconds to predict.")] = _FIT["horizon"],
+    model: Annotated[str, Option(help=_MODEL_HELP)] = _FIT["model"],
+    slope: Annotated[bool, Option("--slope", help="Predict the grade too.")] = False,
+    epochs: options.Epochs = None,
+    seed: options.Seed = None,
+    speed: options.Speed = None,
+    time: options.Time = None,
+    unit: options.Unit = None,
+    ts: options.Ts = None,
+    force: options.Force = False,
+) -> None:
+    """Fit a predictor on measured trips."""
+    terminal.keep_existing([output], force)
+    trips = api.read_trips(sources, speed, time, unit, ts)
+    with terminal.progress_bar("Training"):
+        predictor = prediction.fit(trips, horizon, model, seed, slope=slope, epochs=epochs)
+    api.save_model(predictor, output)
+    terminal.say(f"Wrote {output} ({model}, {horizon} s, from {len(trips)} trips)")
+
+
+@app.command()
+def evaluate(
+    sources: options.Sources,
+    horizon: Annotated[list[int], Option(help="Seconds; repeat it for several.")] = _EVALUATE[
+        "horizons"
+    ],
+    model: Annotated[list[str], Option(help=f"{_MODEL_HELP} Repeat it for several.")] = _EVALUATE[
+        "models"
+    ],
+    driver: Annotated[
+        str | None,
+        Option(metavar="REGEX", help="What this matches in a trip's name is its driver."),
+    ] = None,
+    epochs: options.Epochs = None,
+    seed: options.Seed = None,
+    speed: options.Speed = None,
+    time: options.Time = None,
+    unit: options.Unit = None,
+    ts: options.Ts = None,
+) -> None:
+    """Score models on trips that they were not trained on, split 60:20:20."""
+    trips = api.read_trips(sources, speed, time, unit, ts)
+    try:
+        matches = [re.search(driver, trip.name) for trip in trips] if driver else []
+    except re.error as error:
+        raise InputError(f"--driver is no regular expression ({error}).") from error
+    drivers = [found[0] if found else "other" for found in matches] or None
+    with terminal.progress_bar("Training"):
+        scores = prediction.evaluate(trips, horizon, model, seed, drivers=drivers, epochs=epochs)
+    terminal.table(SCORE_HEADERS, scores)
+
+
+@app.command()
+def predict(
+    model: Annotated[Path, Argument(help="A file that train wrote.")],
+    source: Annotated[str, Argument(help="A log or a cycle.")],
+    output: options.Output = Path("predictions.csv"),
+    plot: options.Plot = None,
+    vehicle: options.Vehicle = None,
+    speed: options.Speed = None,
+    time: options.Time = None,
+    unit: options.Unit = None,
+    ts: options.Ts = None,
+    force: options.Force = False,
+) -> None:
+    """Predict at every second of a log. With --vehicle, predict the demand at the wheels too."""
+    terminal.keep_existing([output, plot], force)
+    predictor = as_model(model, prediction.Predictor)
+    traces = whole_recordings(source, ReadingOptions.checked(speed, time, unit, ts))
+    data = prediction.windows(traces, predictor.past, predictor.horizon)
+    blocks = {"speed +{} s [km/h]": predictor.predict(data.history, data.past_grade)}
+    if predictor.has_slope:
+        blocks["grade +{} s [%]"] = 100 * predictor.predict_grade(data.history, data.past_grade)
+    if vehicle is not None:
+        labels = ("force +{} s [N]", "torque +{} s [Nm]", "power +{} s [kW]")
+        blocks |= zip(
+            labels, predictor.predict_demand(data.history, vehicle, data.past_grade), strict=True
+        )
+    columns = {"time [s]": np.arange(len(data.history)), "speed [km/h]": data.history[:, -1]}
+    for label, block in blocks.items():
+        columns |= {label.format(step): column for step, column in enumerate(block.T, 1)}
+    write_table(output, columns)
+    if plot is not None:
+        from pydcg.figures import plot_predictions, views
+
+        views.save(views.single(plot_predictions, predictor, traces[0]), plot)
+    terminal.say(f"Wrote {output}")

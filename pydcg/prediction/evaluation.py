@@ -1,0 +1,126 @@
+"""The paper's tables: errors on trips that took no part in training."""
+
+import itertools
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from pydcg import arguments
+from pydcg.arrays import Floats
+from pydcg.errors import InputError
+from pydcg.measures.states import KMH
+from pydcg.prediction.markov import MarkovPredictor
+from pydcg.prediction.predictor import Predictor
+from pydcg.prediction.samples import checked_trips, windows
+from pydcg.prediction.training import MODELS, fit
+from pydcg.trips.trip import Trip
+
+SCORE_HEADERS = (
+    *("Driver", "Horizon [s]", "Model", "With slope"),
+    *("RMSE v [km/h]", "RMSE a [m/s²]", "RMSE slope [%]", "Coverage [%]"),
+)
+
+
+class Score(NamedTuple):
+    """One row under `SCORE_HEADERS`. NaN marks what a model does not predict."""
+
+    driver: str
+    horizon: int
+    model: str
+    slope: bool
+    speed: float
+    acceleration: float
+    grade: float
+    coverage: float
+
+
+def split_by_trip(trips: Sequence[Trip]) -> tuple[list[Trip], list[Trip], list[Trip]]:
+    """Training, validation and test trips, 60:20:20: of every five, the fourth and fifth."""
+    if len(trips) < 5:
+        raise InputError(f"An evaluation needs five trips, not {len(trips)}; give more.")
+    return [t for k, t in enumerate(trips) if k % 5 < 3], list(trips[3::5]), list(trips[4::5])
+
+
+def evaluate(
+    trips: Sequence[Trip],
+    horizons: Sequence[int] = (10, 20, 30),
+    models: Sequence[str] = MODELS,
+    seed: int | None = None,
+    *,
+    drivers: Sequence[str] | None = None,
+    epochs: int | None = None,
+) -> list[Score]:
+    """Fit and score each model at each horizon, beside holding the last value.
+
+    Where all trips have a grade, each model is scored with and without slope. `drivers` names
+    each trip's driver, and adds rows for each driver's test trips.
+    """
+    trips = checked_trips(trips)
+    if drivers is not None and len(drivers) != len(trips):
+        raise InputError("Give one driver for each trip.")
+    training, validation, test = split_by_trip(trips)
+    groups = {"all": test}
+    for driver, trip in zip((drivers or [])[4::5], test, strict=False):
+        groups.setdefault(str(driver), []).append(trip)
+    slopes = (False, True) if all(trip.grade is not None for trip in trips) else (False,)
+    scores = []
+    for horizon in arguments.vector(horizons, "horizons").tolist():
+        for model, slope in itertools.product(
+            [models] if isinstance(models, str) else models, slopes
+        ):
+            predictor = fit(
+                training, horizon, model, seed, slope=slope, epochs=epochs, validation=validation
+            )
+            scores += [
+                s for name, own in groups.items() for s in score(predictor, model, own, name)
+            ]
+        scores += [_holding(int(horizon), own, name, slopes[-1]) for name, own in groups.items()]
+    return sorted(scores, key=lambda row: (row.driver != "all", row.driver, row.horizon))
+
+
+def score(
+    predictor: Predictor, model: str, trips: Sequence[Trip], driver: str = "all"
+) -> list[Score]:
+    """The errors over all steps, predicting at every sample. A chain also gets a row for its walk."""
+    data = windows(trips, predictor.past, predictor.horizon)
+    grade = coverage = math.nan
+    if predictor.has_slope:
+        grade = 100 * _rms(
+            predictor.predict_grade(data.history, data.past_grade) - data.future_grade
+        )
+    if model == "best":
+        low, high = predictor.predict_interval(data.history)
+        coverage = 100 * float(np.mean((low <= data.future) & (data.future <= high)))
+    speeds = {model: predictor.predict(data.history, data.past_grade)}
+    if isinstance(predictor, MarkovPredictor):
+        speeds["markov walk"] = predictor.walk(data.history, data.past_grade, seed=0)
+    return [
+        Score(
+            driver,
+            predictor.horizon,
+            name,
+            predictor.has_slope,
+            *_errors(speed - data.future),
+            grade if name == model else math.nan,
+            coverage,
+        )
+        for name, speed in speeds.items()
+    ]
+
+
+def _holding(horizon: int, trips: list[Trip], driver: str, slope: bool) -> Score:
+    data = windows(trips, 1, horizon)
+    grade = 100 * _rms(data.past_grade - data.future_grade) if slope else math.nan
+    return Score(
+        driver, horizon, "hold", slope, *_errors(data.history - data.future), grade, math.nan
+    )
+
+
+def _errors(speed_errors: Floats) -> tuple[float, float]:
+    return _rms(speed_errors), _rms(np.diff(speed_errors, prepend=0)) / KMH
+
+
+def _rms(errors: Floats) -> float:
+    return float(np.sqrt(np.mean(np.square(errors))))

@@ -1,0 +1,163 @@
+"""Fitting predictors. Only this step needs scikit-learn."""
+
+import warnings
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from pydcg import arguments
+from pydcg.arrays import Floats
+from pydcg.errors import InputError
+from pydcg.prediction.markov import MarkovPredictor
+from pydcg.prediction.network import Network
+from pydcg.prediction.networks import BestPredictor, PaperPredictor, error_size
+from pydcg.prediction.predictor import MAX_HORIZON, Predictor
+from pydcg.prediction.samples import checked_trips, windows
+from pydcg.trips.trip import Trip
+
+MODELS = ("best", "fnn", "markov")
+_EPOCHS = {"best": 40, "fnn": 300, "markov": 1}
+_PAST = 20  # a longer past fitted the validation trips worse [s]
+_MOST_WINDOWS = 300_000
+_DECAY = (1, 0.5, 0.2, 0.06, 0.015)  # of the learning rate, in stages
+_HELD_OUT = 8  # every so-manyth trip calibrates the intervals
+
+
+def fit(
+    trips: Sequence[Trip],
+    horizon: int = 10,
+    model: str = "best",
+    seed: int | None = None,
+    *,
+    slope: bool = False,
+    epochs: int | None = None,
+    validation: Sequence[Trip] | None = None,
+) -> Predictor:
+    """Fit a predictor of the next `horizon` seconds.
+
+    Args:
+        trips: As `read_trips` returns them. They are resampled to 1 Hz.
+        horizon: [s].
+        model: best; fnn, the paper's network; or markov, the paper's chain.
+        seed: The same seed gives the same model.
+        slope: Predict the grade too.
+        epochs: Passes over the data; by default 40 for best and 300 for fnn.
+        validation: Other trips, on which best calibrates its intervals. By default every eighth
+            trip is kept aside for that.
+    """
+    trips = checked_trips(trips)
+    horizon = arguments.whole(horizon, "horizon [s]", 1, MAX_HORIZON)
+    model = arguments.choice(model, "model", MODELS)
+    epochs = arguments.whole(_EPOCHS[model] if epochs is None else epochs, "epochs", 1, 100_000)
+    seed = arguments.seed_or_new(seed) % 2**32
+    slope = bool(arguments.whole(slope, "slope", 0, 1))
+    if slope and any(trip.grade is None for trip in trips):
+        raise InputError("Some trips have no grade; leave them out, or fit without slope.")
+    if sum(trip.speed.size for trip in trips) < 300:
+        raise InputError("These trips last under five minutes; give more driving to learn from.")
+    if model == "markov":
+        return MarkovPredictor.fitted(trips, horizon, slope)
+    if model == "fnn":
+        return _paper(trips, horizon, slope, epochs, seed)
+    if validation is None:
+        if len(trips) < 2:
+            raise InputError("The model best needs two trips, one of them for its intervals.")
+        aside = range(min(_HELD_OUT, len(trips)) // 2, len(trips), _HELD_OUT)
+        validation = [trips[k] for k in aside]
+        trips = [trip for k, trip in enumerate(trips) if k not in aside]
+    return _best(trips, validation, horizon, slope, epochs, seed)
+
+
+def _paper(trips: list[Trip], horizon: int, slope: bool, epochs: int, seed: int) -> PaperPredictor:
+    data = windows(trips, horizon, horizon, _MOST_WINDOWS)
+    inputs = np.hstack([data.history, data.past_grade][: 1 + slope])
+    outputs = [data.future, data.future_grade][: 1 + slope]
+    hidden = 40 if slope else 20
+    options = {"hidden_layer_sizes": (hidden, hidden), "batch_size": 1400, "alpha": 0.0}
+    mixing = np.eye(inputs.shape[1])
+    return PaperPredictor(_trained(inputs, mixing, outputs, [0.001], epochs, seed, options), slope)
+
+
+def _best(
+    trips: list[Trip], validation: Sequence[Trip], horizon: int, slope: bool, epochs: int, seed: int
+) -> BestPredictor:
+    data = windows(trips, _PAST, horizon, _MOST_WINDOWS)
+    # The latest value, its first differences, and the latest second differences.
+    identity = np.eye(_PAST)
+    mixing = np.hstack([identity[:, -1:], np.diff(identity), np.diff(identity, 2)[:, -5:]])
+    rates = [0.003 * share for share in _DECAY]
+
+    def learned(
+        inputs: Floats, mixing: Floats, outputs: Floats, width: int, epochs: int
+    ) -> Network:
+        options = {"hidden_layer_sizes": (width, width), "batch_size": 256, "alpha": 0.03}
+        return _trained(inputs, mixing, [outputs], rates, epochs, seed, options)
+
+    def of_changes(
+        inputs: Floats, mixing: Floats, future: Floats, width: int, epochs: int
+    ) -> Network:
+        return _plus_latest(learned(inputs, mixing, future - inputs[:, -1:], width, epochs))
+
+    speed = of_changes(data.history, mixing, data.future, 94, epochs)
+    errors = data.future - speed(data.history, 0.0)
+    spread = learned(data.history, mixing, np.sqrt(np.abs(errors)), 48, epochs // 4)
+    held = windows(validation, _PAST, horizon, _MOST_WINDOWS)
+    ratios = (held.future - speed(held.history, 0.0)) / error_size(spread, held.history)
+    grade = None
+    if slope:
+        both = np.hstack([data.history, data.past_grade])
+        grade = of_changes(both, np.kron(np.eye(2), mixing), data.future_grade, 46, epochs // 2)
+    return BestPredictor(speed, spread, np.quantile(ratios, [0.05, 0.95], axis=0), grade)
+
+
+def _trained(
+    inputs: Floats,
+    mixing: Floats,
+    quantities: list[Floats],
+    rates: list[float],
+    epochs: int,
+    seed: int,
+    options: dict[str, Any],
+) -> Network:
+    """Train on standardised `inputs @ mixing`, and fold all scaling into the weights."""
+    from sklearn.exceptions import ConvergenceWarning
+    from sklearn.neural_network import MLPRegressor
+    from threadpoolctl import threadpool_limits
+
+    features = inputs @ mixing
+    centre, scale = features.mean(axis=0), features.std(axis=0).clip(1e-9)
+    # One scale for each quantity, so that the loss stays its mean squared error over the steps.
+    size = np.hstack([np.full(part.shape[1], part.std().clip(1e-9)) for part in quantities])
+    outputs = np.hstack(quantities)
+    offset = outputs.mean(axis=0)
+    x, y = (
+        ((features - centre) / scale).astype(np.float32),
+        ((outputs - offset) / size).astype(np.float32),
+    )
+    options = options | {"batch_size": min(options["batch_size"], len(x))}
+    model = MLPRegressor(
+        warm_start=True, n_iter_no_change=10**6, random_state=np.random.RandomState(seed), **options
+    )
+    # Batches are small: more threads only wait for each other, and would change the rounding.
+    with (
+        threadpool_limits(1),
+        warnings.catch_warnings(action="ignore", category=ConvergenceWarning),
+    ):
+        for rate in rates:
+            model.set_params(learning_rate_init=rate, max_iter=max(epochs // len(rates), 1))
+            model.fit(x, y if y.shape[1] > 1 else y.ravel())
+    (w1, w2, w3), (b1, b2, b3) = model.coefs_, model.intercepts_
+    first = mixing @ (w1 / scale[:, None]), b1 - (centre / scale) @ w1
+    return Network([first, (w2, b2), (w3 * size, b3 * size + offset)])
+
+
+def _plus_latest(network: Network) -> Network:
+    """The network with its last input added to each output, by two more units in each layer."""
+    (w1, b1), (w2, b2), (w3, b3) = network.layers
+    signs = np.array([1.0, -1.0])
+    w1 = np.hstack([w1, np.outer(np.eye(len(w1))[-1], signs)])
+    w2 = np.pad(w2, (0, 2))
+    w2[-2:, -2:] = np.eye(2)
+    w3 = np.vstack([w3, np.outer(signs, np.ones(b3.size))])
+    return Network([(w1, np.pad(b1, (0, 2))), (w2, np.pad(b2, (0, 2))), (w3, b3)])

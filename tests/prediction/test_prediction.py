@@ -1,0 +1,159 @@
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+from support import FIXTURES, ROOT
+
+import pydcg
+from pydcg import prediction
+from pydcg.prediction.evaluation import score, split_by_trip
+
+
+@pytest.fixture(scope="module")
+def models(trips):
+    epochs = {"best": 20, "fnn": 60, "markov": None}
+    return {
+        name: prediction.fit(trips[:45], model=name, seed=1, epochs=epochs[name]) for name in epochs
+    }
+
+
+@pytest.fixture(scope="module")
+def data(trips):
+    return prediction.windows(trips[45:], 30, 10)
+
+
+def rmse(predicted, true):
+    return np.sqrt(np.mean((predicted - true) ** 2))
+
+
+def test_best_beats_the_others_and_all_beat_holding(models, data):
+    errors = {name: rmse(m.predict(data.history), data.future) for name, m in models.items()}
+    assert min(errors, key=errors.get) == "best"
+    assert max(errors.values()) < rmse(data.history[:, -1:], data.future)
+    walked = models["markov"].walk(data.history, seed=1)
+    assert rmse(walked, data.future) > errors["markov"]
+    assert min(walked.min(), *(m.predict(data.history).min() for m in models.values())) == 0
+
+
+def test_real_trips_reach_the_target_with_honest_intervals(real_trips):
+    model = prediction.fit([t for k, t in enumerate(real_trips) if k % 5 != 4], seed=1)
+    (row,) = score(model, "best", real_trips[4::5])
+    assert row.speed <= 5.5
+    assert 87 <= row.coverage <= 93
+
+
+@pytest.mark.parametrize("source", ["hilly", "truck"])
+def test_slope_prediction_beats_holding(request, source):
+    trips = request.getfixturevalue(source)
+    rows = prediction.evaluate(trips, [10], ["best"], seed=1, epochs=20)
+    grades = {row.model: row.grade for row in rows if row.slope}
+    assert grades["best"] < grades["hold"]
+
+
+def test_no_future_sample_reaches_a_prediction(models, trips):
+    trip = trips[50]
+    altered = pydcg.Trip(np.append(trip.speed[:101], trip.speed[101:][::-1] + 7))
+    for model in models.values():
+        one, other = (
+            model.predict(prediction.windows([t], 30, 10).history) for t in (trip, altered)
+        )
+        assert np.array_equal(one[:101], other[:101])
+        assert not np.array_equal(one[101], other[101])
+
+
+def test_windows_and_the_split_by_trip(trips):
+    data = prediction.windows([[1, 2, 3]], 2, 2)
+    assert (data.history.tolist(), data.future.tolist()) == (
+        [[0, 1], [1, 2], [2, 3]],
+        [[2, 3], [3, 0], [0, 0]],
+    )
+    parts = split_by_trip(trips)
+    assert [len(part) for part in parts] == [36, 12, 12]
+    assert len({id(trip) for part in parts for trip in part}) == 60
+
+
+def test_the_chain_follows_a_fixed_pattern_and_takes_unseen_states():
+    speed = np.tile([0, 3.6, 10.8, 18, 21.6, 14.4, 7.2], 60)
+    model = prediction.fit([speed], 4, "markov")
+    for predicted in (model.predict([0, 3.6]), model.walk([0, 3.6])):
+        assert predicted[0] == pytest.approx([10.8, 18, 21.6, 14.4])
+    assert model.predict([200, 203.6])[0] == pytest.approx(203.6 - 7.2 * np.array([1, 2, 3, 2.5]))
+
+
+def test_demand_follows_from_the_predicted_speed(models):
+    car, history = pydcg.Vehicle(1000, 0, 0, wheel_radius=0.3), np.linspace(30, 50, 20)
+    speed = np.append(50, models["best"].predict(history)) / 3.6
+    force, torque, power = models["best"].predict_demand(history, car)
+    assert force[0] == pytest.approx(1000 * np.diff(speed))
+    assert torque == pytest.approx(0.3 * force)
+    assert power.sum() == pytest.approx((speed[-1] ** 2 - speed[0] ** 2) / 2)
+
+
+@pytest.mark.parametrize("model", prediction.MODELS)
+@pytest.mark.parametrize("slope", [False, True])
+def test_models_survive_a_save(hilly, tmp_path, model, slope):
+    fitted = prediction.fit(hilly[:8], 5, model, seed=1, slope=slope, epochs=2)
+    pydcg.save_model(fitted, tmp_path / "model.mat")
+    data = prediction.windows(hilly[8:9], 20, 5)
+    one, other = (
+        m.predict_demand(data.history, grade=data.past_grade)
+        for m in (fitted, pydcg.load_model(tmp_path / "model.mat"))
+    )
+    assert np.array_equal(one, other)
+
+
+def test_predicting_needs_no_scikit_learn(models, tmp_path):
+    pydcg.save_model(models["best"], tmp_path / "model.mat")
+    code = "import sys, pydcg; pydcg.load_model('model.mat').predict([5]); exit('sklearn' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", code], cwd=tmp_path).returncode == 0
+
+
+def test_the_m_file_and_the_wrappers_reproduce_predictions(models, trips, tmp_path, octave):
+    pydcg.save_model(models["best"], tmp_path / "model.mat")
+    history = trips[50].speed[40:60]
+    printed = octave(
+        f"""
+        load model.mat; history = {history.tolist()};
+        printf('%.6f ', predictSpeeds(history, model.network));
+        result = pydcg.predict(model, history); printf('%.6f ', result.speed);
+        chain = pydcg.trainPredictor('{FIXTURES}/trips.mat', 20, 'model', 'markov');
+        scores = pydcg.evaluatePredictors('{FIXTURES}/trips.mat', 5, 'models', {{'markov'}});
+        assert([chain.horizon, numel(scores)], [20 3]);
+        """,
+        OCTAVE_PATH=f"{ROOT}/matlab:{ROOT}/matlab/examples",
+        PYDCG_PYTHON=sys.executable,
+    )
+    expected = models["best"].predict(history)[0].tolist()
+    assert list(map(float, printed.split())) == pytest.approx(expected * 2, abs=2e-3)
+
+
+def test_the_commands(command, cycles, tmp_path):
+    command("prediction", "train", FIXTURES / "trips.mat", "--epochs", 5, "--horizon", 3)
+    pydcg.export(cycles[0], "log.csv")
+    command(
+        "prediction",
+        "predict",
+        "predictor.mat",
+        "log.csv",
+        "--vehicle",
+        "mass=900",
+        "--plot",
+        "p.png",
+    )
+    table = np.loadtxt("predictions.csv", delimiter=",", skiprows=1)
+    assert table.shape == (cycles[0].speed.size, 2 + 4 * 3)
+    assert table[99, 2:5] == pytest.approx(
+        pydcg.load_model("predictor.mat").predict(cycles[0].speed[:100])[0], abs=1e-3
+    )
+    printed = command(
+        "prediction", "evaluate", FIXTURES / "trips.mat", "--model", "markov", "--driver", r"\d\)"
+    )
+    assert printed.count("markov walk") == 3 * 3
+
+
+@pytest.mark.parametrize("history", [np.full((1, 30), np.nan), [], "fast", np.zeros((2, 2, 2))])
+def test_bad_histories(models, history):
+    for model in models.values():
+        with pytest.raises(pydcg.InputError):
+            model.predict(history)
