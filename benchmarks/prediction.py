@@ -1,4 +1,4 @@
-"""Predictors on real trips, and their speed beside scikit-learn's: python benchmarks/prediction.py"""
+"""Predictors on real trips, and beside scikit-learn: python benchmarks/prediction.py"""
 
 import sys
 import time
@@ -24,7 +24,8 @@ def compare(name, horizons):
             taken = time.perf_counter() - start
             for row in score(predictor, model, test):
                 print(
-                    f"{name} {horizon} s {row.model}: {row.speed:.2f} km/h, coverage {row.coverage:.1f} %, {taken:.0f} s",
+                    f"{name} {horizon} s {row.model}: {row.speed:.2f} km/h, "
+                    f"coverage {row.coverage:.1f} %, {taken:.0f} s",
                     flush=True,
                 )
 
@@ -38,7 +39,8 @@ def latency():
         *(lambda m=m: [m.predict(history) for _ in range(1000)] for m in (best, peer)), rounds=30
     )
     print(
-        f"one prediction: {1e3 * own:.1f} µs, scikit-learn {1e3 * theirs:.0f} µs ({theirs / own:.0f} times)"
+        f"one prediction: {1e3 * own:.1f} µs, scikit-learn {1e3 * theirs:.0f} µs"
+        f" ({theirs / own:.0f} times)"
     )
 
 

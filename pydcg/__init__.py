@@ -1,6 +1,6 @@
 """New, statistically validated driving cycles from measured vehicle trips."""
 
-from pydcg import bridge, prediction
+from pydcg import braking, bridge, estimation, prediction
 from pydcg.api import (
     calibrate_fuel,
     characteristics,
@@ -59,6 +59,7 @@ __all__ = [
     "Trip",
     "Vehicle",
     "__version__",
+    "braking",
     "bridge",
     "calibrate_fuel",
     "characteristics",
@@ -66,6 +67,7 @@ __all__ = [
     "check_realism",
     "compare",
     "energy",
+    "estimation",
     "export",
     "fit",
     "fuel_analysis",

@@ -71,6 +71,17 @@ def finite_vector(value: Any, name: str) -> Floats:
     return array
 
 
+def table(value: Any, name: str, columns: int | None = None) -> Floats:
+    """Finite numbers as samples × signals. A vector is one signal."""
+    array = numbers(value, name)
+    array = array[:, None] if array.ndim == 1 else array
+    if array.ndim != 2 or array.size == 0 or columns not in (None, array.shape[1]):
+        raise InputError(f"{name} must have a row for each sample and {columns or 'some'} columns.")
+    if not np.isfinite(array).all():
+        raise InputError(f"{name} holds NaN or Inf; remove or interpolate such samples.")
+    return np.ascontiguousarray(array)
+
+
 def shaped(value: Any, name: str, *shape: int) -> Floats:
     """Finite numbers of this shape, apart from dimensions of length one."""
     array = numbers(value, name)

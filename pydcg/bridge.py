@@ -1,95 +1,21 @@
 """The Python end of the MATLAB toolbox: one request file in, one reply file out."""
 
 import contextlib
-import functools
 import inspect
-import platform
-import sys
 import warnings
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
-from pydcg import api, arguments, prediction
+from pydcg import arguments
+from pydcg.bridge_verbs import VERBS
 from pydcg.errors import Error, InputError
 from pydcg.formats import mat
-from pydcg.formats.cycles_file import as_cycles
-from pydcg.formats.exports import signal_struct
 from pydcg.formats.matlab_session import toolbox_folder
 from pydcg.formats.matlab_values import from_matlab, to_matlab
-from pydcg.formats.model_file import as_model
-from pydcg.measures.states import KMH
-from pydcg.prediction.networks import BestPredictor
 from pydcg.version import __version__
 
 PROTOCOL = 1  # `callPython.m` sends the same number
-
-
-def _about() -> dict[str, str]:
-    return {
-        "version": __version__,
-        "pythonVersion": platform.python_version(),
-        "python": sys.executable,
-        "toolbox": str(toolbox_folder()),
-    }
-
-
-def _signals(cycles: Any) -> list[dict[str, Any]]:
-    """Each cycle's speed [m/s] and grade as Simulink's structs."""
-    return [
-        {
-            "speed": signal_struct(c.time, c.speed / KMH),
-            "grade": signal_struct(c.time, np.zeros(c.speed.size) if c.grade is None else c.grade),
-        }
-        for c in as_cycles(cycles)
-    ]
-
-
-def _reading_trips(verb: Callable[..., Any]) -> Callable[..., Any]:
-    """The verb, for which MATLAB's `inputData` or a path stands in for a list of trips."""
-
-    @functools.wraps(verb)
-    def on_source(trips: Any, **options: Any) -> Any:
-        return verb(api.read_trips(trips), **options)
-
-    return on_source
-
-
-def _predict(model: Any, history: Any, grade: Any = None, vehicle: Any = None) -> dict[str, Any]:
-    predictor = as_model(model, prediction.Predictor)
-    result = {"speed": predictor.predict(history, grade)}
-    if isinstance(predictor, BestPredictor):
-        result["low"], result["high"] = predictor.predict_interval(history)
-    if predictor.has_slope and grade is not None:
-        result["grade"] = predictor.predict_grade(history, grade)
-    return result | predictor.predict_demand(history, vehicle, grade)._asdict()
-
-
-VERBS: dict[str, Callable[..., Any]] = {
-    "about": _about,
-    "signals": _signals,
-    "readTrips": api.read_trips,
-    "characteristics": api.characteristics,
-    "fit": api.fit,
-    "merge": api.merge,
-    "loadTPM": api.load_tpm,
-    "generate": api.generate,
-    "export": api.export,
-    "checkRde": api.check_rde,
-    "checkRealism": api.check_realism,
-    "energy": api.energy,
-    "calibrateFuel": api.calibrate_fuel,
-    "representativeCycle": api.representative_cycle,
-    "safdDifference": api.safd_difference,
-    "fuelAnalysis": api.fuel_analysis,
-    "trainPredictor": _reading_trips(prediction.fit),
-    "evaluatePredictors": _reading_trips(prediction.evaluate),
-    "predict": _predict,
-    "compare": api.compare,
-    "report": api.report,
-}
 
 
 def call(folder: str) -> None:

@@ -6,7 +6,17 @@ from typing import Annotated
 
 import typer
 
-from pydcg.cli import assessments, cycles, prediction, reports, representative, terminal, tpms
+from pydcg.cli import (
+    assessments,
+    braking,
+    cycles,
+    estimation,
+    prediction,
+    reports,
+    representative,
+    terminal,
+    tpms,
+)
 from pydcg.errors import DataWarning, Error
 from pydcg.formats.matlab_session import toolbox_folder
 from pydcg.version import __version__
@@ -47,6 +57,8 @@ app.command()(reports.compare)
 app.command()(reports.report)
 app.command("app")(reports.start_app)
 app.add_typer(prediction.app, name="prediction")
+app.add_typer(braking.app, name="braking")
+app.add_typer(estimation.app, name="estimation")
 
 
 @app.command()

@@ -43,7 +43,7 @@ def show_warning(message: Warning | str, *_: Any, **__: Any) -> None:
 def table(headers: Sequence[str], rows: Sequence[Sequence[object]]) -> None:
     """Print a table, with its numbers to the right."""
     grid = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
-    for header, first in zip(headers, rows[0], strict=True):
+    for header, first in zip(headers, rows[0] if rows else headers, strict=True):
         grid.add_column(
             header, justify="left" if isinstance(first, str) else "right", overflow="fold"
         )

@@ -1,6 +1,8 @@
 """Matplotlib plots. Each takes a result and an optional `ax`, and returns the axes."""
 
+from pydcg.figures.braking import plot_intentions
 from pydcg.figures.distributions import plot_coverage, plot_safd, plot_safd_difference
+from pydcg.figures.estimation import plot_estimate
 from pydcg.figures.fuel import plot_fuel_by_class, plot_fuel_map
 from pydcg.figures.prediction import plot_predictions
 from pydcg.figures.selections import plot_dendrogram, plot_fit_by_count, plot_regression
@@ -12,10 +14,12 @@ __all__ = [
     "plot_coverage",
     "plot_cycles",
     "plot_dendrogram",
+    "plot_estimate",
     "plot_fit_by_count",
     "plot_fuel_by_class",
     "plot_fuel_map",
     "plot_grade",
+    "plot_intentions",
     "plot_predictions",
     "plot_regression",
     "plot_safd",

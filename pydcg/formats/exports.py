@@ -1,5 +1,6 @@
 """Cycles in the layouts that simulators and spreadsheets take."""
 
+import csv
 import io
 import re
 from collections.abc import Callable, Sequence
@@ -30,15 +31,19 @@ def write_table(path: Path, columns: dict[str, Any]) -> None:
     rows = np.column_stack(list(columns.values()))
     if path.suffix.lower() != ".xlsx":
         with replacing(path) as stream:
-            header = ",".join(columns)
-            np.savetxt(stream, rows, "%.10g", ",", header=header, comments="", encoding="utf-8")
+            header = io.StringIO()
+            csv.writer(header, lineterminator="\n").writerow(columns)
+            stream.write(header.getvalue().encode())
+            np.savetxt(stream, rows, "%.10g", ",")
         return
     if len(rows) > _MAX_SHEET_ROWS:
         raise InputError(f"A sheet cannot hold {len(rows):,} rows; write a .csv or .mat file.")
     import xlsxwriter
 
     packed = io.BytesIO()
-    with xlsxwriter.Workbook(packed, {"in_memory": True, "nan_inf_to_errors": True}) as workbook:
+    with xlsxwriter.Workbook(
+        packed, {"in_memory": True, "nan_inf_to_errors": True, "strings_to_formulas": False}
+    ) as workbook:
         sheet = workbook.add_worksheet()
         sheet.set_column(0, len(columns), 14)
         sheet.write_row(0, 0, columns)

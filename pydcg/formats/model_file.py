@@ -5,7 +5,9 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any, Protocol
 
+from pydcg.braking import Classifier
 from pydcg.errors import FileError, InputError
+from pydcg.estimation import SoftSensor
 from pydcg.formats import mat
 from pydcg.formats.files import as_path
 from pydcg.prediction.markov import MarkovPredictor
@@ -20,6 +22,8 @@ class Model(Protocol):
 
 
 _KINDS: dict[str, Callable[[Mapping[str, Any]], Model]] = {
+    "braking classifier": Classifier.from_arrays,
+    "soft sensor": SoftSensor.from_arrays,
     "best predictor": BestPredictor.from_arrays,
     "fnn predictor": PaperPredictor.from_arrays,
     "markov predictor": MarkovPredictor.from_arrays,

@@ -83,7 +83,7 @@ def evaluate(
 def score(
     predictor: Predictor, model: str, trips: Sequence[Trip], driver: str = "all"
 ) -> list[Score]:
-    """The errors over all steps, predicting at every sample. A chain also gets a row for its walk."""
+    """The errors over all steps, predicting at every sample. A chain's walk gets a row too."""
     data = windows(trips, predictor.past, predictor.horizon)
     grade = coverage = math.nan
     if predictor.has_slope:

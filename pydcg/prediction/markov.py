@@ -37,7 +37,7 @@ def _states(speed: Floats, grade: Floats | None) -> Ints:
 
 
 class MarkovPredictor(Predictor):
-    """Speeds come from the chain's accelerations. An unseen state counts as the nearest seen one."""
+    """Speeds come from the chain's accelerations. An unseen state counts as the nearest seen."""
 
     past = 2
 

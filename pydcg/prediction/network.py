@@ -17,7 +17,7 @@ class Network:
     def __init__(self, layers: Sequence[tuple[Floats, Floats]]) -> None:
         self.layers = [(w.astype(np.float32), b.astype(np.float32)) for w, b in layers]
         self.inputs, self.outputs = len(layers[0][0]), layers[-1][1].size
-        # One array with the four sizes in front: each further argument would cost a prediction time.
+        # One array with the four sizes in front: each further argument would slow a call.
         sizes = [self.inputs, *(bias.size for _, bias in layers)]
         parts = [part.ravel() for weights, bias in self.layers for part in (bias, weights)]
         self.packed = np.hstack([sizes, *parts]).astype(np.float32)

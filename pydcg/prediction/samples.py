@@ -34,7 +34,7 @@ def checked_trips(trips: Any) -> list[Trip]:
 
 
 def windows(trips: Sequence[Trip], past: int, horizon: int, most: int | None = None) -> Windows:
-    """A window at every sample, or about `most` evenly spread ones. Beyond a trip the speed is zero."""
+    """A window at every sample, or about `most` spread evenly. Beyond a trip the speed is zero."""
     trips = checked_trips(trips)
     every = 1 if most is None else sum(trip.speed.size for trip in trips) // most + 1
 

@@ -18,7 +18,7 @@ from pydcg.trips.trip import Trip
 
 MODELS = ("best", "fnn", "markov")
 _EPOCHS = {"best": 40, "fnn": 300, "markov": 1}
-_PAST = 20  # a longer past fitted the validation trips worse [s]
+_PAST = 15  # a longer past fitted the validation trips worse [s]
 _MOST_WINDOWS = 300_000
 _DECAY = (1, 0.5, 0.2, 0.06, 0.015)  # of the learning rate, in stages
 _HELD_OUT = 8  # every so-manyth trip calibrates the intervals
@@ -83,9 +83,10 @@ def _best(
     trips: list[Trip], validation: Sequence[Trip], horizon: int, slope: bool, epochs: int, seed: int
 ) -> BestPredictor:
     data = windows(trips, _PAST, horizon, _MOST_WINDOWS)
-    # The latest value, its first differences, and the latest second differences.
+    # The latest value, its changes, and the latest higher differences, which show what begins.
     identity = np.eye(_PAST)
-    mixing = np.hstack([identity[:, -1:], np.diff(identity), np.diff(identity, 2)[:, -5:]])
+    higher = [np.diff(identity, order)[:, -3:] for order in range(2, 7)]
+    mixing = np.hstack([identity[:, -1:], np.diff(identity), *higher])
     rates = [0.003 * share for share in _DECAY]
 
     def learned(
@@ -126,7 +127,9 @@ def _trained(
     from threadpoolctl import threadpool_limits
 
     features = inputs @ mixing
-    centre, scale = features.mean(axis=0), features.std(axis=0).clip(1e-9)
+    # A feature that hardly varies would need weights beyond single precision.
+    smallest = 1e-4 * inputs.std(axis=0) @ np.abs(mixing) + 1e-9
+    centre, scale = features.mean(axis=0), np.maximum(features.std(axis=0), smallest)
     # One scale for each quantity, so that the loss stays its mean squared error over the steps.
     size = np.hstack([np.full(part.shape[1], part.std().clip(1e-9)) for part in quantities])
     outputs = np.hstack(quantities)

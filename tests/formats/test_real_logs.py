@@ -28,7 +28,7 @@ def test_one_trip_in_thirteen_layouts(shared):
         ("refuse/unit_not_stated.csv", "states no unit"),
         ("real/canedge_decoded.mf4", r"never comes to rest: 1 \(11.7 km\)"),
         ("real/gpx_no_speed_garmin.gpx", "gaps over 5 s"),
-        ("real/semicolon_decimal_comma_no_time.csv", "states no unit"),
+        ("real/semicolon_decimal_comma_no_time.csv", "no time column"),
         ("real/torque_no_speed.txt", "GPS Speed.* is empty"),
     ],
 )

@@ -104,14 +104,16 @@ def test_models_survive_a_save(hilly, tmp_path, model, slope):
 
 
 def test_predicting_needs_no_scikit_learn(models, tmp_path):
-    pydcg.save_model(models["best"], tmp_path / "model.mat")
-    code = "import sys, pydcg; pydcg.load_model('model.mat').predict([5]); exit('sklearn' in sys.modules)"
+    pydcg.save_model(models["best"], tmp_path / "m.mat")
+    code = (
+        "import sys, pydcg; pydcg.load_model('m.mat').predict([5]); exit('sklearn' in sys.modules)"
+    )
     assert subprocess.run([sys.executable, "-c", code], cwd=tmp_path).returncode == 0
 
 
 def test_the_m_file_and_the_wrappers_reproduce_predictions(models, trips, tmp_path, octave):
     pydcg.save_model(models["best"], tmp_path / "model.mat")
-    history = trips[50].speed[40:60]
+    history = trips[50].speed[40:55]
     printed = octave(
         f"""
         load model.mat; history = {history.tolist()};

@@ -23,7 +23,6 @@ def log_of(table: Table, options: ReadingOptions, account: Account) -> Log:
     """The table's rows in pydcg's units. The account notes what was chosen."""
     table = _one_column_per_signal(table)
     speeds = _candidates(table, options.speed, "speed")
-    times = _candidates(table, options.time, "time", "seconds", "date")
     position = (
         [] if options.speed else table.holding("latitude")[:1] + table.holding("longitude")[:1]
     )
@@ -33,36 +32,43 @@ def log_of(table: Table, options: ReadingOptions, account: Account) -> Log:
             "speed",
             tuple(table.headers),
         )
-    dates = [k for k in table.holding("date")[:1] if k not in times]
     others = {quantity: table.holding(quantity) for quantity in _SIGNALS}
-    wanted = {*speeds, *times, *dates, *(k for found in others.values() for k in found)}
-    cells = table.load(sorted(wanted if speeds else {*wanted, *position}))
+    wanted = [*speeds, *(k for found in others.values() for k in found)]
+    time, cells = timed_cells(table, wanted or position, options, account)
 
     values = {k: numbers(cells[k], table.headers[k] if len(speeds) == 1 else None) for k in speeds}
-    filled = [k for k in speeds if not np.isnan(values[k]).all()]
-    if speeds and not filled and len(position) == 2:
-        cells = table.load(sorted({*wanted, *position}))
-    if not filled and (len(position) < 2 or np.isnan(numbers(cells[position[0]])).all()):
-        raise InputError(
-            f"its speed column {table.listed([*speeds, *position])} is empty; "
-            "check that the logger recorded the speed"
-        )
     unit = "km/h"
-    if filled:
-        chosen = _best_speed(table, {k: speeds[k] for k in filled}, values)
+    if filled := {k: stated for k, stated in speeds.items() if not np.isnan(values[k]).all()}:
+        chosen = _best_speed(table, filled, values)
         unit = _speed_unit(speeds[chosen], options, account)
         speed = values[chosen] * SPEED_UNITS[unit]
-    rows = len(next(iter(cells.values())))
-    time = _time(table, times, cells, cells[dates[0]] if dates else None, rows, options, account)
-    if not filled:
+    else:
+        fixes = table.load(sorted(position)) if len(position) == 2 else {}
+        if not fixes or np.isnan(numbers(fixes[position[0]])).all():
+            raise InputError(
+                f"its speed column {table.listed([*speeds, *position])} is empty; "
+                "check that the logger recorded the speed"
+            )
         account.columns["speed"] = "from positions"
-        speed = _speed_from_positions(time, *(numbers(cells[k]) for k in position))
+        speed = _speed_from_positions(time, *(numbers(fixes[k]) for k in position))
     signals = {
         quantity: found
         for quantity, columns in others.items()
         if (found := _signal(table, quantity, columns, cells, unit, account)) is not None
     }
     return Log(time, speed, signals)
+
+
+def timed_cells(
+    table: Table, wanted: list[int], options: ReadingOptions, account: Account
+) -> tuple[Floats, dict[int, Any]]:
+    """The time of each row [s], and the cells of the wanted columns."""
+    times = _candidates(table, options.time, "time", "seconds", "date")
+    dates = [k for k in table.holding("date")[:1] if k not in times]
+    cells = table.load(sorted({*wanted, *times, *dates}))
+    rows = len(next(iter(cells.values())))
+    days = cells[dates[0]] if dates else None
+    return _time(table, times, cells, days, rows, options, account), cells
 
 
 def _candidates(table: Table, wanted: str | None, *quantities: str) -> dict[int, Header]:

@@ -1,0 +1,186 @@
+"""The classifier of braking intention, for whole logs and sample by sample."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from pydcg import arguments
+from pydcg.arrays import Floats, Ints
+from pydcg.braking import fuzzy
+from pydcg.braking.events import Events, Trigger, find_events, onsets
+from pydcg.braking.features import FEATURES
+from pydcg.errors import InputError
+from pydcg.estimator import Estimator
+
+CLASSES = ("gentle", "moderate", "emergency")
+UNKNOWN = "unknown"
+_HABITS = np.linspace(-3, 3, 61)  # a driver's possible offsets, in standard deviations
+_WITHIN_DRIVER = 0.35  # the share of a class's variance that is assumed to be no habit
+_FORGETTING = 0.98  # for each event
+
+
+def class_numbers(labels: ArrayLike, events: Events, count: int) -> Ints:
+    """One number from 0 for each event, from names of `CLASSES`."""
+    names = CLASSES[:count]
+    numbers = np.array(
+        [names.index(arguments.choice(x, "class", names)) for x in np.ravel(labels).tolist()]
+    )
+    if numbers.size != len(events.windows) or np.unique(numbers).size < count:
+        raise InputError(f"Give one label for each event, with some of each of {', '.join(names)}.")
+    return numbers
+
+
+@dataclass(eq=False)
+class Classifier(Estimator):
+    """Fuzzy c-means over features of each event. An event beyond its cluster's radius is unknown.
+
+    Attributes:
+        classes: 2 for gentle and moderate, or 3 with emergency.
+        features: motion, or entropy, which with `adapt=False` and no labels is the paper's method.
+        adapt: Learn a driver's offset from that driver's earlier events.
+    """
+
+    classes: int = 2
+    features: str = "motion"
+    adapt: bool = True
+
+    def fit(self, events: Events, labels: ArrayLike | None = None) -> Self:
+        """Cluster the events. Any labels name the clusters and turn the features to part them."""
+        self.classes = arguments.whole(self.classes, "classes", 2, 3)
+        self.features = arguments.choice(self.features, "features", FEATURES)
+        if len(events.windows) < 2 * self.classes:
+            raise InputError(
+                f"There are {len(events.windows)} braking events, and {self.classes} classes need "
+                f"{2 * self.classes}; give a longer log."
+            )
+        self.ts_, self.size_, self.trigger_ = events.ts, events.windows.shape[1], events.trigger
+        raw = FEATURES[self.features](events.windows, events.ts)
+        if labels is None:
+            ranks = events.windows.max(axis=1).argsort().argsort()
+            groups = ranks * self.classes // ranks.size
+            self.projection_ = np.diag(1 / np.maximum(raw.std(axis=0), 1e-9))
+        else:
+            groups = class_numbers(labels, events, self.classes)
+            self.projection_ = _discriminant(raw, groups)
+        points = raw @ self.projection_
+        starts = np.array([points[groups == k].mean(axis=0) for k in range(self.classes)])
+        self.centres_ = fuzzy.fuzzy_c_means(points, starts)
+        if labels is None:  # the harder the pedal is pressed, the higher the class
+            weights = fuzzy.memberships(points, self.centres_)
+            self.centres_ = self.centres_[
+                np.argsort(events.windows.max(axis=1) @ weights / weights.sum(axis=0))
+            ]
+        apart = fuzzy.distances(points, self.centres_)
+        self.radii_ = (apart * (apart == apart.min(axis=1, keepdims=True))).max(axis=0)
+        self.spread_ = max(float(np.sqrt(np.square(apart.min(axis=1)).mean())), 1e-9)
+        return self
+
+    def predict(self, events: Events) -> NDArray[np.str_]:
+        """The intention behind each of one driver's events, in the order that they happened."""
+        monitor = self.monitor()
+        if events.windows.shape[1] != self.size_:
+            raise InputError("These events have another window or rate; use this model's `events`.")
+        return np.array([monitor.decide(window) for window in events.windows], dtype=np.str_)
+
+    def score(self, events: Events, labels: ArrayLike) -> float:
+        """The share of right answers. Unknown counts as wrong."""
+        return float(np.mean(self.predict(events) == np.asarray(labels)))
+
+    def events(self, pedal: ArrayLike) -> Events:
+        """The events in a signal at the model's own sample time, found as in its training."""
+        self._check_fitted()
+        return find_events(pedal, self.ts_, (self.size_ - 1) * self.ts_, self.trigger_)
+
+    def monitor(self) -> "Monitor":
+        """A fresh sample-by-sample classifier for one driver."""
+        self._check_fitted()
+        return Monitor(self)
+
+    def arrays(self) -> dict[str, Any]:
+        """The model as plain arrays, for a file."""
+        self._check_fitted()
+        return {
+            "kind": "braking classifier",
+            **self.get_params(),
+            "Ts": self.ts_,
+            "samples": self.size_,
+            "trigger": list(self.trigger_),
+            "projection": self.projection_,
+            "centres": self.centres_,
+            "radii": self.radii_,
+            "spread": self.spread_,
+        }
+
+    @classmethod
+    def from_arrays(cls, arrays: Mapping[str, Any]) -> "Classifier":
+        """The inverse of `arrays`."""
+        model = cls(
+            arguments.whole(arrays["classes"], "classes", 2, 3),
+            arguments.choice(arrays["features"], "features", FEATURES),
+            bool(arguments.whole(arrays["adapt"], "adapt", 0, 1)),
+        )
+        model.ts_ = arguments.number(arrays["Ts"], "Ts", 1e-4, 1)
+        model.size_ = arguments.whole(arrays["samples"], "samples", 3, 5001)
+        model.trigger_ = Trigger(*arguments.shaped(arrays["trigger"], "trigger", 2).tolist())
+        count, axes = (
+            FEATURES[model.features](np.ones((1, 3)), 1.0).size,
+            np.shape(arrays["centres"])[1],
+        )
+        model.projection_ = arguments.shaped(arrays["projection"], "projection", count, axes)
+        model.centres_ = arguments.shaped(arrays["centres"], "centres", model.classes, axes)
+        model.radii_ = arguments.shaped(arrays["radii"], "radii", model.classes)
+        model.spread_ = arguments.number(arrays["spread"], "spread", 1e-9)
+        return model
+
+
+class Monitor:
+    """Takes one driver's pedal samples as they come."""
+
+    def __init__(self, model: Classifier) -> None:
+        self._model = model
+        self._released = False
+        self._open: list[list[float]] = []
+        # A driver's habits shift all events along the line from gentle to hard.
+        axis = model.centres_[-1] - model.centres_[0]
+        self._habits = _HABITS if model.adapt else np.zeros(1)
+        size = model.spread_ * np.sqrt(1 - _WITHIN_DRIVER) / max(float(np.linalg.norm(axis)), 1e-9)
+        self._offsets = np.outer(self._habits, size * axis)
+        self._evidence = np.zeros(self._habits.size)
+
+    def step(self, pedal: float) -> str | None:
+        """The intention, at the sample that completes an event's window; otherwise None."""
+        value, trigger = arguments.number(pedal, "The pedal's value"), self._model.trigger_
+        begun, self._released = onsets(np.array([value]), *trigger, self._released)
+        self._open += [[] for _ in begun]
+        for window in self._open:
+            window.append(value - trigger.rest)
+        if self._open and len(self._open[0]) == self._model.size_:
+            return self.decide(np.array(self._open.pop(0)))
+        return None
+
+    def decide(self, window: Floats) -> str:
+        """The intention behind the driver's next event."""
+        model = self._model
+        point = FEATURES[model.features](window[None], model.ts_) @ model.projection_
+        apart = fuzzy.distances(point - self._offsets, model.centres_)
+        fits = -np.square(apart / model.spread_) / (2 * _WITHIN_DRIVER)  # habits × classes
+        evidence = _FORGETTING * self._evidence[:, None] + fits
+        belief = evidence - np.square(self._habits[:, None]) / 2
+        nearest = int(np.logaddexp.reduce(belief, axis=0).argmax())
+        if apart[belief[:, nearest].argmax(), nearest] > model.radii_[nearest] + 1e-9:
+            return UNKNOWN
+        self._evidence = np.logaddexp.reduce(evidence, axis=1)
+        return CLASSES[nearest]
+
+
+def _discriminant(features: Floats, groups: Ints) -> Floats:
+    """Fisher's direction: the one along which the groups lie farthest apart for their spread."""
+    from scipy.linalg import eigh
+
+    means = np.array([features[groups == k].mean(axis=0) for k in range(groups.max() + 1)])
+    within = np.cov((features - means[groups]).T)
+    within += np.diag(0.01 * within.diagonal() + 1e-12)
+    return np.asarray(eigh(np.cov(means[groups].T), within)[1][:, -1:])

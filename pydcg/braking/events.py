@@ -1,0 +1,76 @@
+"""Braking events: where the pedal leaves its rest, and what it does next."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from pydcg import arguments
+from pydcg.arrays import Floats, Ints
+from pydcg.compiled import kernel
+from pydcg.errors import InputError
+
+WINDOW = 0.5  # [s]
+_ONSET = 0.04  # of the signal's range
+
+
+class Trigger(NamedTuple):
+    """The pedal's value at rest, and how far above it braking begins, in the signal's own unit."""
+
+    rest: float
+    onset: float
+
+
+class Events(NamedTuple):
+    """Each event's first sample, and events × samples of the pedal above its rest from there."""
+
+    starts: Ints
+    windows: Floats
+    ts: float
+    trigger: Trigger
+
+
+def find_events(
+    pedal: ArrayLike, ts: float, window: float = WINDOW, trigger: Trigger | None = None
+) -> Events:
+    """The events in a signal of pedal travel, voltage or pressure that rises with braking.
+
+    Args:
+        pedal: Evenly spaced samples.
+        ts: Their spacing [s].
+        window: How much of each event a decision sees [s].
+        trigger: By default the signal's 10th percentile, and 4 % of its range above that.
+    """
+    signal = arguments.finite_vector(pedal, "The pedal signal")
+    ts = arguments.number(ts, "ts [s]", 1e-4, 1)
+    size = round(arguments.number(window, "window [s]", 1.5 * ts, 5000 * ts) / ts) + 1
+    if trigger is None:
+        rest, top = np.percentile(signal, [10, 99.5]).tolist() if signal.size else (0.0, 0.0)
+        trigger = Trigger(rest, max(_ONSET * (top - rest), 1e-12))
+    starts, _ = onsets(signal, *trigger, False)
+    starts = starts[starts + size <= signal.size]
+    return Events(starts, signal[starts[:, None] + np.arange(size)] - trigger.rest, ts, trigger)
+
+
+def pooled(parts: Sequence[Events]) -> Events:
+    """The events of several signals that share a sample time and a window."""
+    if len({(part.ts, part.windows.shape[1]) for part in parts}) != 1:
+        raise InputError("Give events that share one sample time and one window.")
+    trigger = Trigger(*np.mean([part.trigger for part in parts], axis=0).tolist())
+    starts, windows = np.hstack([p.starts for p in parts]), np.vstack([p.windows for p in parts])
+    return Events(starts, windows, parts[0].ts, trigger)
+
+
+@kernel
+def onsets(signal: Floats, rest: float, onset: float, released: bool) -> tuple[Ints, bool]:
+    """Where the signal passes the onset after having been near rest, and whether it is so now."""
+    found = np.empty(signal.size, np.int64)
+    count = 0
+    for k in range(signal.size):
+        if released and signal[k] > rest + onset:
+            found[count] = k
+            count += 1
+            released = False
+        released = released or signal[k] < rest + onset / 4
+    return found[:count], released

@@ -1,0 +1,52 @@
+"""Simulated pedal travel. Its numbers are assumptions, not measurements; see `docs/braking.md`."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pydcg import arguments
+from pydcg.arrays import Floats
+from pydcg.braking.classifier import CLASSES
+from pydcg.braking.events import WINDOW, Events, Trigger, find_events
+
+TS = 0.01  # [s]
+_SLOT = 4.0  # from one application to the next [s]
+_DEPTH = np.array([22.0, 42.0, 78.0])  # by class [% of travel]
+_RISE = np.array([0.9, 0.55, 0.22])  # by class [s]
+_BETWEEN_DRIVERS, _WITHIN_DRIVER = 0.25, 0.15  # log-normal spread of depth and of rise time
+_NOISE, _TREMOR = 0.4, 0.02  # [% of travel], [share of the travel]
+_TRIGGER = Trigger(0.0, 3.0)
+
+
+class SimulatedDriver(NamedTuple):
+    """Pedal travel [%] every `TS`, and the intention behind each application."""
+
+    pedal: Floats
+    intentions: NDArray[np.str_]
+
+    def labelled(self, window: float = WINDOW) -> tuple[Events, NDArray[np.str_]]:
+        """The events that are found in the signal, and the intention behind each."""
+        events = find_events(self.pedal, TS, window, _TRIGGER)
+        return events, self.intentions[(events.starts * TS // _SLOT).astype(int)]
+
+
+def simulate(applications: int = 60, classes: int = 2, seed: int | None = None) -> SimulatedDriver:
+    """One driver, whose habits the seed draws, with intentions at random."""
+    count = arguments.whole(applications, "applications", 1, 100_000)
+    rng = np.random.default_rng(arguments.seed_or_new(seed))
+    kinds = rng.integers(arguments.whole(classes, "classes", 2, 3), size=count)
+    factors = rng.lognormal(0, _BETWEEN_DRIVERS, (2, 1)) * rng.lognormal(
+        0, _WITHIN_DRIVER, (2, count)
+    )
+    depth, rise = (np.array([_DEPTH[kinds], _RISE[kinds]]) * factors)[..., None]
+    time = np.arange(0, _SLOT, TS) - 0.5
+
+    def least_jerk(share: Floats) -> Floats:
+        share = share.clip(0, 1)
+        return share**3 * (10 - 15 * share + 6 * share**2)
+
+    travel = np.minimum(depth, 100) * least_jerk(time / rise) * (1 - least_jerk((time - 2.6) / 0.4))
+    tremor = np.sin(2 * np.pi * (rng.uniform(6, 10) * time + rng.random((count, 1))))
+    pedal = travel * (1 + _TREMOR * tremor) + rng.normal(0, _NOISE, travel.shape)
+    return SimulatedDriver(pedal.ravel(), np.array(CLASSES)[kinds])

@@ -1,0 +1,45 @@
+"""The baseline: thresholds on the pedal's travel or on its rate."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from pydcg import arguments
+from pydcg.braking.classifier import CLASSES, class_numbers
+from pydcg.braking.events import Events
+from pydcg.braking.features import travel_and_rate
+from pydcg.estimator import Estimator
+
+
+@dataclass(eq=False)
+class ThresholdRule(Estimator):
+    """Tuned on labels: the better of travel and rate, with the thresholds that err least."""
+
+    classes: int = 2
+
+    def fit(self, events: Events, labels: ArrayLike) -> Self:
+        """Choose the quantity and its thresholds."""
+        numbers = class_numbers(labels, events, arguments.whole(self.classes, "classes", 2, 3))
+        rules = []
+        for column, values in enumerate(travel_and_rate(events.windows, events.ts).T):
+            order = values.argsort()
+            between = np.append((values[order][1:] + values[order][:-1]) / 2, np.inf)
+            gains = [
+                np.cumsum(np.where(numbers[order] < k, 1, -1)) for k in range(1, numbers.max() + 1)
+            ]
+            limits = np.sort([between[gain.argmax()] for gain in gains])
+            rules.append((np.mean(np.digitize(values, limits) == numbers), column, limits))
+        _, self.column_, self.thresholds_ = max(rules, key=lambda rule: rule[0])
+        return self
+
+    def predict(self, events: Events) -> NDArray[np.str_]:
+        """The intention behind each event."""
+        self._check_fitted()
+        values = travel_and_rate(events.windows, events.ts)[:, self.column_]
+        return np.array(CLASSES)[np.digitize(values, self.thresholds_)]
+
+    def score(self, events: Events, labels: ArrayLike) -> float:
+        """The share of right answers."""
+        return float(np.mean(self.predict(events) == np.asarray(labels)))

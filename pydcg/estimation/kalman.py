@@ -1,0 +1,109 @@
+"""The baseline: an extended Kalman filter on the 3-DOF model."""
+
+from dataclasses import dataclass, field
+from typing import Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from pydcg import arguments
+from pydcg.arrays import Floats
+from pydcg.compiled import kernel
+from pydcg.estimation.dynamics import Chassis, motion
+from pydcg.estimator import Estimator
+
+
+@dataclass(eq=False)
+class KalmanFilter(Estimator):
+    """From road-wheel angle, ax, ay and speed to yaw rate, sideslip and speed, in SI units.
+
+    Attributes:
+        ts: Sample time [s].
+        chassis: Mass and geometry. `fit` tunes its tyres.
+        noise: The standard deviations of the model, for each state and √s, then of ay and speed.
+    """
+
+    ts: float = 0.01
+    chassis: Chassis = field(default_factory=Chassis)
+    noise: tuple[float, ...] = (0.1, 0.01, 0.2, 0.5, 0.15)
+
+    def fit(self, inputs: ArrayLike, targets: ArrayLike) -> Self:
+        """Tune stiffness, grip and noise on targets that begin with yaw rate and sideslip."""
+        from scipy.optimize import least_squares
+
+        rows, truth = (
+            arguments.table(inputs, "inputs", 4),
+            arguments.table(targets, "targets")[:, :2],
+        )
+        first = np.array([*self.chassis[4:], *self.noise[:2]])
+
+        def errors(changes: Floats) -> Floats:
+            values = (first * np.exp(changes)).tolist()
+            self.chassis, self.noise = (
+                Chassis(*self.chassis[:4], *values[:3]),
+                (*values[3:], *self.noise[2:]),
+            )
+            return np.ravel((self.predict(rows)[:, :2] - truth) / truth.std(axis=0))
+
+        errors(
+            least_squares(
+                errors, np.zeros(first.size), bounds=(-3, 3), diff_step=1e-3, max_nfev=20
+            ).x
+        )
+        return self
+
+    def predict(self, inputs: ArrayLike) -> Floats:
+        """The states at each row, from that row and the earlier ones."""
+        rows, ts = (
+            arguments.table(inputs, "inputs", 4),
+            arguments.number(self.ts, "ts [s]", 1e-4, 0.1),
+        )
+        variances = np.square(arguments.shaped(self.noise, "noise", 5))
+        return _filter(Chassis(*map(float, self.chassis)), rows, ts, variances)
+
+
+@kernel
+def _filter(car: Chassis, rows: Floats, ts: float, variances: Floats) -> Floats:
+    states, state = np.zeros((len(rows), 3)), np.zeros(3)
+    covariance, spread, slopes, gain = (
+        np.zeros((3, 3)),
+        np.zeros((3, 3)),
+        np.zeros((4, 3)),
+        np.zeros(3),
+    )
+    state[2] = rows[0, 3]
+    for row in range(len(rows)):
+        steering, ax = rows[row, 0], rows[row, 1]
+        rates = motion(car, state[0], state[1], state[2], steering, ax, 0.0)
+        for j in range(3):
+            state[j] += 1e-6
+            nudged = motion(car, state[0], state[1], state[2], steering, ax, 0.0)
+            state[j] -= 1e-6
+            for i in range(4):
+                slopes[i, j] = (nudged[i] - rates[i]) / 1e-6
+        for measured in range(2):  # ay and then speed, one at a time
+            surprise = rows[row, 3] - state[2] if measured else rows[row, 2] - rates[3]
+            total = variances[3 + measured]
+            for i in range(3):
+                gain[i] = 0.0
+                for j in range(3):
+                    gain[i] += covariance[i, j] * (j == 2 if measured else slopes[3, j])
+                total += gain[i] * (i == 2 if measured else slopes[3, i])
+            for i in range(3):
+                state[i] += gain[i] * surprise / total
+                for j in range(3):
+                    covariance[i, j] -= gain[i] * gain[j] / total
+        rates = motion(car, state[0], state[1], state[2], steering, ax, 0.0)
+        for i in range(3):
+            states[row, i] = state[i]
+            state[i] += ts * rates[i]
+            for j in range(3):
+                spread[i, j] = covariance[i, j]
+                for k in range(3):
+                    spread[i, j] += ts * slopes[i, k] * covariance[k, j]
+        for i in range(3):
+            for j in range(3):
+                covariance[i, j] = spread[i, j] + ts * variances[i] * (i == j)
+                for k in range(3):
+                    covariance[i, j] += ts * spread[i, k] * slopes[j, k]
+    return states

@@ -1,0 +1,62 @@
+"""A simulated double lane change after ISO 3888-1, with a gust of crosswind."""
+
+import numpy as np
+
+from pydcg import arguments
+from pydcg.arrays import Floats
+from pydcg.estimation.dynamics import Chassis, motion
+
+TS = 0.025  # the paper's [s]
+INPUTS = ("steering_rad", "ax_mps2", "ay_mps2", "wheel_speed_mps")
+TARGETS = ("yaw_rate_radps", "sideslip_rad", "vx_mps")
+_NOISE = (0.0005, 0.05, 0.1, 0.15)  # of each input
+_RUN_UP, _RUN_OUT = 2.0, 2.0  # [s]
+_COURSE = 125.0  # entry 15, change 30, side lane 25, return 25 and exit 30 [m]
+_OFFSET = 3.5  # [m]
+_PREVIEW = 0.55  # how far ahead the driver looks, and more so above 20 m/s [s]
+_GUST = 1500.0  # its peak side force [N]
+_SUBSTEPS = 5
+
+
+def lane_centre(x: float) -> float:
+    """The course's lateral position [m], at a distance from its first cone [m]."""
+    across = np.interp(x, (15, 45, 70, 95), (0, 1, 1, 0))
+    return float(_OFFSET * (1 - np.cos(np.pi * across)) / 2)
+
+
+def lane_change(
+    speed: float = 80.0, chassis: Chassis | None = None, seed: int | None = None
+) -> dict[str, Floats]:
+    """Simulated columns every `TS`: `time_s`, `x_m`, `y_m`, the noisy `INPUTS`, and the `TARGETS`.
+
+    Args:
+        speed: At entry [km/h]. The car then coasts, as the standard has it.
+        chassis: By default a mid-size SUV.
+        seed: Draws the sensors' noise, and the gust's time and side.
+    """
+    car, rng = chassis or Chassis(), np.random.default_rng(arguments.seed_or_new(seed))
+    entry = arguments.number(speed, "speed [km/h]", 30, 160) / 3.6
+    time = np.arange(0, _RUN_UP + _COURSE / entry + _RUN_OUT, TS)
+    gust = (
+        _GUST
+        * rng.choice([-1, 1])
+        * np.exp(-np.square((time - rng.uniform(_RUN_UP, time[-1] - _RUN_OUT)) / 0.4))
+    )
+    state, x, y, heading, steering = np.array([0, 0, entry]), -_RUN_UP * entry, 0.0, 0.0, 0.0
+    rows = []
+    for wind in gust.tolist():
+        ahead = max(_PREVIEW * state[2], _PREVIEW * state[2] ** 2 / 20)
+        curvature = 2 * (lane_centre(x + ahead) - y - ahead * np.sin(heading)) / ahead**2
+        steering += 0.4 * ((car.front + car.rear + 0.002 * state[2] ** 2) * curvature - steering)
+        ax = -0.15 * (x > 0) - 3e-4 * state[2] ** 2 * (x > 0)
+        for substep in range(_SUBSTEPS):
+            rates = motion(car, state[0], state[1], state[2], steering, ax, wind)
+            if substep == 0:
+                rows.append((x, y, steering, ax, rates[3], state[2], *state))
+            step = TS / _SUBSTEPS
+            driven = step * state[2] / np.cos(state[1])
+            x, y = x + driven * np.cos(heading + state[1]), y + driven * np.sin(heading + state[1])
+            heading, state = heading + step * state[0], state + step * rates[:3]
+    table = np.array(rows)
+    table[:, 2:6] += rng.normal(0, _NOISE, (time.size, len(INPUTS)))
+    return {"time_s": time, **dict(zip(("x_m", "y_m", *INPUTS, *TARGETS), table.T, strict=True))}

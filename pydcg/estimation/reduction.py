@@ -1,0 +1,57 @@
+"""Before the network: outliers by Mahalanobis distance, and kernel PCA."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from pydcg.arrays import Flags, Floats
+
+CONTRIBUTION = 0.9  # the paper's
+_LANDMARKS = 200
+_ISOLATED = 10.0  # times the median distance to a nearest neighbour
+_CHUNK = 8192
+
+
+def outliers(rows: Floats) -> Flags:
+    """Rows whose nearest neighbour, by Mahalanobis distance, is far beyond the median's."""
+    from scipy.spatial import KDTree
+
+    variances, axes = np.linalg.eigh(np.atleast_2d(np.cov(rows.T)))
+    whitened = rows @ (axes / np.sqrt(np.maximum(variances, 1e-9 * variances.max() + 1e-30)))
+    nearest = KDTree(whitened).query(whitened, k=2, eps=0.5)[0][:, 1]
+    return np.asarray(nearest > max(_ISOLATED * float(np.median(nearest)), 1.0))
+
+
+class KernelPca(NamedTuple):
+    """RBF kernel PCA by Nyström's approximation: components are `kernel @ projection + offset`."""
+
+    landmarks: Floats
+    projection: Floats
+    offset: Floats
+
+    @classmethod
+    def fitted(cls, rows: Floats, rng: np.random.Generator) -> "KernelPca":
+        """The components that contribute 90 % of the variance, of standardised rows."""
+        landmarks = rows[rng.permutation(len(rows))[:_LANDMARKS]]
+        values, vectors = np.linalg.eigh(_kernel(landmarks, landmarks))
+        root = vectors[:, values > 1e-8] / np.sqrt(values[values > 1e-8])
+        mapped = _kernel(rows[:: len(rows) // 20_000 + 1], landmarks) @ root
+        variances, axes = (
+            part[..., ::-1] for part in np.linalg.eigh(np.atleast_2d(np.cov(mapped.T)))
+        )
+        count = np.searchsorted(np.cumsum(variances), CONTRIBUTION * variances.sum()) + 1
+        axes = axes[:, :count] / np.sqrt(max(variances[0], 1e-12))
+        return cls(landmarks, root @ axes, -mapped.mean(axis=0) @ axes)
+
+    def __call__(self, rows: Floats) -> Floats:
+        """The components of each row."""
+        if len(rows) > _CHUNK:
+            return np.vstack([self(rows[k : k + _CHUNK]) for k in range(0, len(rows), _CHUNK)])
+        return _kernel(rows, self.landmarks) @ self.projection + self.offset
+
+
+def _kernel(rows: Floats, landmarks: Floats) -> Floats:
+    squares = np.einsum("ij,ij->i", rows, rows)[:, None] + np.einsum(
+        "ij,ij->i", landmarks, landmarks
+    )
+    return np.asarray(np.exp((2 * rows @ landmarks.T - squares) / (2 * rows.shape[1])))

@@ -1,0 +1,227 @@
+"""The soft sensor: causal filters, kernel PCA and Elman networks."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from pydcg import arguments
+from pydcg.arrays import Floats
+from pydcg.compiled import kernel
+from pydcg.errors import InputError
+from pydcg.estimation import elman
+from pydcg.estimation.learning import Learner, trained
+from pydcg.estimation.reduction import KernelPca, outliers
+from pydcg.estimator import Estimator
+
+VARIANTS = ("best", "paper", "plain")
+_LAGS = np.array([0.03, 0.1, 0.3])  # time constants of the low-pass filters [s]
+_ENSEMBLE = 3
+_ONLINE_RATE = 2e-4
+_ONLINE_SPAN = 20  # [samples]
+
+
+@dataclass(eq=False)
+class SoftSensor(Estimator):
+    """Estimates signals that are not measured from ones that are, using only the past and present.
+
+    Attributes:
+        ts: Sample time [s].
+        variant: paper feeds the kernel components to one network with adapted gains. best adds
+            the signals and their low-passed copies, and averages three such networks. plain is
+            Elman's network on the signals alone.
+        hidden: Hidden units in a network.
+        updates: Training steps for a network.
+        seed: The same seed gives the same model.
+        inputs, targets: The columns' names, which the commands use.
+    """
+
+    ts: float = 0.01
+    variant: str = "best"
+    hidden: int = 24
+    updates: int = 6000
+    seed: int | None = None
+    inputs: Sequence[str] = ()
+    targets: Sequence[str] = ()
+
+    def fit(
+        self, inputs: ArrayLike, targets: ArrayLike, lengths: Sequence[int] | None = None
+    ) -> Self:
+        """Learn from samples × signals. `lengths` gives the rows of each of several runs."""
+        rows, truth = arguments.table(inputs, "inputs"), arguments.table(targets, "targets")
+        counts = arguments.vector([len(rows)] if lengths is None else lengths, "lengths").astype(
+            int
+        )
+        if not len(rows) == len(truth) == counts.sum() >= 100 or counts.min() < 1:
+            raise InputError("Give inputs and targets with the same rows, at least 100 in all.")
+        if any(np.array_equal(given, wanted) for given in rows.T for wanted in truth.T):
+            raise InputError("A target is among the inputs; leave it out of one of them.")
+        self._check_settings()
+        rng = np.random.default_rng(arguments.seed_or_new(self.seed))
+        firsts = np.cumsum(counts) - counts
+
+        usable = ~outliers(np.hstack([rows, truth]))
+        rows = rows[np.maximum.accumulate(np.arange(len(rows)) * usable)]  # hold over an outlier
+        self.input_scale_, self.target_scale_ = _scale(rows[usable]), _scale(truth[usable])
+        self.kpca_ = None
+        self.networks_: list[elman.Weights] = []
+        signals = np.vstack([self.tracker().signals(run) for run in np.split(rows, firsts[1:])])
+        if self.variant != "plain":
+            self.kpca_ = KernelPca.fitted(signals[usable], rng)
+        data = self.features(signals), _standard(truth, self.target_scale_), usable.astype(float)
+        self.networks_ = [
+            trained(data, firsts, self.hidden, self.variant != "plain", self.updates, rng)
+            for _ in range(_ENSEMBLE if self.variant == "best" else 1)
+        ]
+        return self
+
+    def _check_settings(self) -> None:
+        self.ts = arguments.number(self.ts, "ts [s]", 1e-4, 10)
+        self.variant = arguments.choice(self.variant, "variant", VARIANTS)
+        self.hidden = arguments.whole(self.hidden, "hidden", 1, 500)
+        self.updates = arguments.whole(self.updates, "updates", 1, 10**7)
+
+    def features(self, signals: Floats) -> Floats:
+        """What the networks get, from standardised and filtered signals."""
+        if self.kpca_ is None:
+            return signals
+        components = self.kpca_(signals)
+        return (
+            np.concatenate([signals, components], axis=1) if self.variant == "best" else components
+        )
+
+    def predict(self, inputs: ArrayLike) -> Floats:
+        """Samples × targets for one run."""
+        return self.tracker().advance(inputs)
+
+    def tracker(self) -> "Tracker":
+        """A fresh sample-by-sample estimator."""
+        self._check_fitted()
+        return Tracker(self)
+
+    def arrays(self) -> dict[str, Any]:
+        """The model as plain arrays, for a file."""
+        self._check_fitted()
+        return {
+            "kind": "soft sensor",
+            **self.get_params()
+            | {"inputs": list(self.inputs) or None, "targets": list(self.targets) or None},
+            "inputScale": self.input_scale_,
+            "targetScale": self.target_scale_,
+            "kpca": self.kpca_ and self.kpca_._asdict(),
+            "weights": np.array([network.flat() for network in self.networks_]),
+        }
+
+    @classmethod
+    def from_arrays(cls, arrays: Mapping[str, Any]) -> "SoftSensor":
+        """The inverse of `arrays`."""
+        model = cls(**{name: arrays[name] for name in cls().get_params()})
+        model._check_settings()
+        model.seed = None if model.seed is None else arguments.seed_or_new(model.seed)
+        model.inputs, model.targets = (
+            list(map(str, names or ())) for names in (model.inputs, model.targets)
+        )
+        model.input_scale_, model.target_scale_ = (
+            arguments.shaped(arrays[name], name, 2, np.size(arrays[name]) // 2)
+            for name in ("inputScale", "targetScale")
+        )
+        width = model.input_scale_.shape[1] * (1 + _LAGS.size * (model.variant == "best"))
+        model.kpca_ = None
+        if model.variant != "plain":
+            parts = arrays["kpca"]
+            landmarks, count = len(parts["landmarks"]), np.size(parts["offset"])
+            shapes = (landmarks, width), (landmarks, count), (count,)
+            model.kpca_ = KernelPca(
+                *(
+                    arguments.shaped(parts[n], n, *s)
+                    for n, s in zip(KernelPca._fields, shapes, strict=True)
+                )
+            )
+        hidden, width = model.hidden, model.features(np.zeros((1, width))).size
+        blank = elman.Weights(
+            np.zeros((width + hidden + 1, hidden)),
+            np.zeros((hidden + 1, model.target_scale_.shape[1])),
+            np.zeros(hidden),
+        )
+        flats = arguments.shaped(
+            arrays["weights"], "weights", len(arrays["weights"]), blank.flat().size
+        )
+        model.networks_ = [blank.viewing(flat) for flat in flats]
+        return model
+
+
+class Tracker:
+    """Follows one run. What it learns online stays its own, and leaves the model as it is."""
+
+    def __init__(self, model: SoftSensor) -> None:
+        self._model = model
+        self._learners = [Learner(w, model.variant != "plain") for w in model.networks_]
+        self._contexts = np.zeros((len(self._learners), model.hidden))
+        lags = _LAGS if model.variant == "best" else _LAGS[:0]
+        self._shares = 1 - np.exp(-model.ts / lags)
+        self._filters = np.full((lags.size, model.input_scale_.shape[1]), np.nan)
+
+    def signals(self, rows: Floats) -> Floats:
+        """The next rows, standardised, beside their low-passed copies."""
+        return _with_low_passes(
+            _standard(rows, self._model.input_scale_), self._shares, self._filters
+        )
+
+    def step(self, sample: ArrayLike) -> Floats:
+        """The estimates for the next sample of the inputs."""
+        return np.asarray(self.advance(arguments.numbers(sample, "inputs").reshape(1, -1))[0])
+
+    def advance(self, inputs: ArrayLike) -> Floats:
+        """The estimates for the next rows."""
+        return self._estimates(self._features(inputs))
+
+    def learn(self, inputs: ArrayLike, targets: ArrayLike) -> Floats:
+        """Online learning from a reference. Each row is estimated before it is learned."""
+        features, scale = self._features(inputs), self._model.target_scale_
+        truth = _standard(arguments.table(targets, "targets", scale.shape[1]), scale)
+        if len(truth) != len(features):
+            raise InputError("Give as many rows of targets as of inputs.")
+        data, estimates = (features, truth, np.ones(len(truth))), []
+        for start in range(0, len(truth), _ONLINE_SPAN):
+            stop, contexts = min(start + _ONLINE_SPAN, len(truth)), self._contexts.copy()
+            estimates.append(self._estimates(features[start:stop]))
+            for learner, context in zip(self._learners, contexts, strict=True):
+                rate = _ONLINE_RATE * (stop - start) / _ONLINE_SPAN
+                learner.step(data, np.array([[start, start, stop]]), context, rate)
+        return np.vstack(estimates)
+
+    def _features(self, inputs: ArrayLike) -> Floats:
+        return self._model.features(
+            self.signals(arguments.table(inputs, "inputs", self._filters.shape[1]))
+        )
+
+    def _estimates(self, features: Floats) -> Floats:
+        pairs = zip(self._learners, self._contexts, strict=True)
+        total = sum(elman.run(learner.weights, features, context) for learner, context in pairs)
+        centre, spread = self._model.target_scale_
+        return np.asarray(centre + spread / len(self._learners) * total)
+
+
+def _scale(rows: Floats) -> Floats:
+    return np.array([rows.mean(axis=0), np.where(np.ptp(rows, axis=0) > 0, rows.std(axis=0), 1.0)])
+
+
+def _standard(rows: Floats, scale: Floats) -> Floats:
+    return np.asarray((rows - scale[0]) / scale[1])
+
+
+@kernel
+def _with_low_passes(rows: Floats, shares: Floats, filters: Floats) -> Floats:
+    """`filters` carries each first-order filter's state; NaN before the first row."""
+    width = rows.shape[1]
+    result = np.empty((len(rows), width * (1 + shares.size)))
+    for t in range(len(rows)):
+        for j in range(width):
+            result[t, j] = rows[t, j]
+            for k in range(shares.size):
+                before = filters[k, j] if filters[k, j] == filters[k, j] else rows[t, j]
+                filters[k, j] = before + shares[k] * (rows[t, j] - before)
+                result[t, (k + 1) * width + j] = filters[k, j]
+    return result

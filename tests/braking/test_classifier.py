@@ -1,0 +1,89 @@
+import sys
+
+import numpy as np
+import pytest
+from sklearn.base import clone
+from support import ROOT
+
+import pydcg
+from pydcg import braking
+
+
+def drivers(seeds, classes=2):
+    return [braking.simulate(60, classes, seed).labelled() for seed in seeds]
+
+
+def together(labelled):
+    return braking.pooled([events for events, _ in labelled]), np.hstack([y for _, y in labelled])
+
+
+@pytest.mark.parametrize("classes", [2, 3])
+def test_half_the_errors_of_a_tuned_threshold_on_unseen_simulated_drivers(classes):
+    training, unseen = (
+        together(drivers(range(100, 115), classes)),
+        drivers(range(200, 220), classes),
+    )
+    own, rule = (
+        1 - np.mean([model.fit(*training).score(*driver) for driver in unseen])
+        for model in (braking.Classifier(classes), braking.ThresholdRule(classes))
+    )
+    assert 2 * own <= rule < 0.2
+
+
+def test_refitting_to_one_driver_needs_no_labels():
+    ((events, labels),) = drivers([5], 3)
+    assert clone(braking.Classifier(3)).fit(events).score(events, labels) > 0.95
+
+
+def test_an_event_beyond_the_radius_is_unknown():
+    ((events, labels),) = drivers([5])
+    model = braking.Classifier().fit(events, labels)
+    assert set(model.predict(events._replace(windows=events.windows * 30))) == {"unknown"}
+
+
+@pytest.mark.parametrize("features", ["motion", "entropy"])
+def test_sample_by_sample_and_after_a_save(features, tmp_path):
+    model = braking.Classifier(2, features).fit(*together(drivers(range(3))))
+    pydcg.save_model(model, tmp_path / "model.mat")
+    pedal = braking.simulate(15, seed=9).pedal
+    monitor, events = pydcg.load_model(tmp_path / "model.mat").monitor(), model.events(pedal)
+    decisions = {k: found for k, value in enumerate(pedal) if (found := monitor.step(value))}
+    assert decisions == dict(zip(events.starts + 50, model.predict(events), strict=True))
+    assert len(decisions) == 15
+
+
+def test_bad_use():
+    ((events, labels),) = drivers([5])
+    with pytest.raises(pydcg.InputError, match="call fit first"):
+        braking.Classifier().predict(events)
+    with pytest.raises(pydcg.InputError, match="one label for each"):
+        braking.Classifier().fit(events, labels[1:])
+    with pytest.raises(pydcg.InputError, match="0 braking events"):
+        braking.Classifier().fit(braking.find_events(np.zeros(99), 0.01))
+
+
+def test_the_commands_and_the_wrappers(command, octave):
+    assert "(simulated)" in command("braking", "simulate", "--seed", 5)
+    command("braking", "train", "simulated_pedal.csv", "--pedal", 2)
+    printed = command(
+        "braking", "classify", "braking.mat", "simulated_pedal.csv", "--pedal", 2, "--plot", "b.png"
+    )
+    found = [line.split()[1] for line in printed.splitlines() if line.strip()[:1].isdigit()]
+    assert np.mean(np.array(found) == braking.simulate(seed=5).intentions) > 0.95
+    in_octave = octave(
+        """
+        pedal = dlmread('simulated_pedal.csv', ',', 1, 1);
+        events = pydcg.classifyBraking(pydcg.trainBraking(pedal, 0.01), pedal);
+        printf('%s ', events.intention{:});
+        """,
+        OCTAVE_PATH=str(ROOT / "matlab"),
+        PYDCG_PYTHON=sys.executable,
+    )
+    assert in_octave.split() == found
+
+
+def test_a_real_run(command, shared):
+    log = shared / "data/braking/race_run1.csv"
+    command("braking", "train", log, "--pedal", "brake_pressure")
+    printed = command("braking", "classify", "braking.mat", log, "--pedal", "brake_pressure")
+    assert min(printed.count("gentle"), printed.count("moderate")) >= 3

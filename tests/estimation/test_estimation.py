@@ -1,0 +1,149 @@
+import sys
+
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.base import clone
+from sklearn.decomposition import KernelPCA
+from support import ROOT
+
+import pydcg
+from pydcg.estimation import Chassis, KalmanFilter, SoftSensor, elman, lane_change
+from pydcg.estimation.dynamics import motion
+from pydcg.estimation.lane_change import INPUTS, TARGETS, TS, lane_centre
+from pydcg.estimation.reduction import KernelPca, outliers
+
+
+def run(speed, seed=0):
+    table = lane_change(speed, seed=seed)
+    return [np.column_stack([table[name] for name in names]) for names in (INPUTS, TARGETS)]
+
+
+def rmse(estimates, truth):
+    return np.sqrt(np.square(estimates - truth).mean(axis=0))
+
+
+@pytest.fixture(scope="module")
+def sensor():
+    inputs, targets = zip(*(run(v, v + k) for v in (60, 80, 100) for k in range(4)), strict=True)
+    model = clone(SoftSensor(TS, hidden=12, updates=1200, seed=1))
+    return model.fit(np.vstack(inputs), np.vstack(targets), [len(rows) for rows in inputs])
+
+
+def test_gradients_agree_with_finite_differences():
+    rng = np.random.default_rng(0)
+    weights = elman.Weights(rng.normal(size=(8, 4)) / 2, rng.normal(size=(5, 2)), rng.random(4))
+    data = rng.normal(size=(30, 3)), rng.normal(size=(30, 2)), rng.random(30)
+    context, gradient = rng.normal(size=4), np.zeros(weights.flat().size)
+    elman.add_gradients(weights, weights.viewing(gradient), *data, np.array([[2, 6, 25]]), context)
+
+    def loss(flat):
+        errors = elman.run(weights.viewing(flat), data[0][2:25], context.copy()) - data[1][2:25]
+        return (np.square(errors).sum(axis=1) * data[2][2:25])[4:].sum() / 2
+
+    nudges = 1e-6 * np.eye(gradient.size)
+    numeric = [
+        (loss(weights.flat() + nudge) - loss(weights.flat() - nudge)) / 2e-6 for nudge in nudges
+    ]
+    assert gradient == pytest.approx(numeric, rel=1e-5, abs=1e-6)
+
+
+def test_the_model_settles_on_the_linear_steady_state():
+    car, state = Chassis(), np.array([0, 0, 20.0])
+    for _ in range(2000):
+        state[:2] += 0.002 * motion(car, *state, 0.002, 0.0, 0.0)[:2]
+    base = car.front + car.rear
+    understeer = car.mass / base * (car.rear / car.front_stiffness - car.front / car.rear_stiffness)
+    assert state[0] == pytest.approx(20 * 0.002 / (base + understeer * 20**2), rel=1e-3)
+
+
+@pytest.mark.parametrize("speed", [60, 80])
+def test_the_simulated_driver_follows_the_course(speed):
+    table = lane_change(speed, seed=1)
+    assert table["y_m"] == pytest.approx([lane_centre(x) for x in table["x_m"]], abs=1.0)
+    assert np.diff(table["time_s"]) == pytest.approx(0.025)
+
+
+def test_kernel_pca_agrees_with_scikit_learn_and_keeps_90_percent():
+    rows = np.random.default_rng(0).normal(size=(150, 3)) * [1.5, 1, 0.5]
+    own = KernelPca.fitted(rows, np.random.default_rng(0))(rows)
+    peer = KernelPCA(kernel="rbf", gamma=1 / 6).fit_transform(rows)
+    shares = np.cumsum(peer.var(axis=0)) / peer.var(axis=0).sum()
+    assert own.shape[1] == np.argmax(shares >= 0.9) + 1
+    assert np.abs(own) == pytest.approx(
+        np.abs(peer[:, : own.shape[1]]) / peer[:, 0].std(ddof=1), abs=1e-3
+    )
+
+
+def test_outliers_are_found():
+    rows = np.hstack(run(80))
+    rows[100, 2] += 8
+    assert np.flatnonzero(outliers(rows)).tolist() == [100]
+
+
+def test_the_lane_change_at_a_speed_not_trained_on(sensor):
+    inputs, truth = run(70)
+    for model in (sensor, KalmanFilter(TS)):
+        assert np.all(rmse(model.predict(inputs), truth) < [np.radians(1), np.radians(0.25), 0.3])
+
+
+def test_steps_are_causal_and_survive_a_save(sensor, tmp_path):
+    inputs, _ = run(90)
+    pydcg.save_model(sensor, tmp_path / "sensor.mat")
+    tracker = pydcg.load_model(tmp_path / "sensor.mat").tracker()
+    assert np.array([tracker.step(row) for row in inputs]) == pytest.approx(sensor.predict(inputs))
+
+
+def test_online_learning_removes_a_bias_and_leaves_the_model(sensor):
+    inputs, truth = run(80)
+    truth[:, 0] += 0.02
+    before, tracker = sensor.predict(inputs), sensor.tracker()
+    for _ in range(30):
+        after = tracker.learn(inputs, truth)
+    assert rmse(after, truth)[0] < rmse(before, truth)[0] / 2
+    assert np.array_equal(sensor.predict(inputs), before)
+
+
+def test_a_target_cannot_be_an_input():
+    inputs, truth = run(80)
+    with pytest.raises(pydcg.InputError, match="among the inputs"):
+        SoftSensor().fit(np.hstack([inputs, truth[:, :1]]), truth)
+
+
+def test_a_real_race_car(shared):
+    table = pd.read_csv(shared / "data/revs/ferrari_250lm.csv.gz").to_numpy()
+    training, test = np.split(table, [int(0.6 * len(table))])
+    sensor = SoftSensor(0.01, seed=1).fit(training[:, 1:5], training[:, 5:])
+    assert np.all(np.degrees(rmse(sensor.predict(test[:, 1:5]), test[:, 5:])) <= [1.1, 0.25])
+
+
+def test_the_commands_and_the_wrappers(command, octave):
+    assert "(simulated)" in command("estimation", "simulate", "-o", "run.csv", "--seed", 1)
+    names = "--inputs", "steering,ay", "--targets", "yaw_rate_radps"
+    command(
+        "estimation",
+        "train",
+        "run.csv",
+        *names,
+        "--variant",
+        "paper",
+        "--updates",
+        300,
+        "--seed",
+        1,
+    )
+    assert "RMSE" in command(
+        "estimation", "run", "sensor.mat", "run.csv", "--score", "--plot", "e.png"
+    )
+    printed = octave(
+        """
+        rows = dlmread('run.csv', ',', 1, 0);
+        model = pydcg.trainEstimator(rows(:, [4 6]), rows(:, 8), 0.025, 'variant', 'paper', ...
+            'updates', 300, 'seed', 1);
+        printf('%.9f ', pydcg.estimate(model, rows(:, [4 6])));
+        """,
+        OCTAVE_PATH=str(ROOT / "matlab"),
+        PYDCG_PYTHON=sys.executable,
+    )
+    expected = np.loadtxt("estimates.csv", delimiter=",", skiprows=1)[:, 1]
+    assert list(map(float, printed.split())) == pytest.approx(expected, abs=1e-4)
