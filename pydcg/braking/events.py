@@ -40,17 +40,25 @@ def find_events(
         pedal: Evenly spaced samples.
         ts: Their spacing [s].
         window: How much of each event a decision sees [s].
-        trigger: By default the signal's 10th percentile, and 4 % of its range above that.
+        trigger: By default the signal's resting level, and 4 % of its range or six times
+            its noise above that.
     """
     signal = arguments.finite_vector(pedal, "The pedal signal")
     ts = arguments.number(ts, "ts [s]", 1e-4, 1)
     size = round(arguments.number(window, "window [s]", 1.5 * ts, 5000 * ts) / ts) + 1
-    if trigger is None:
-        rest, top = np.percentile(signal, [10, 99.5]).tolist() if signal.size else (0.0, 0.0)
-        trigger = Trigger(rest, max(_ONSET * (top - rest), 1e-12))
+    trigger = trigger or _trigger_of(signal)
     starts, _ = onsets(signal, *trigger, False)
     starts = starts[starts + size <= signal.size]
     return Events(starts, signal[starts[:, None] + np.arange(size)] - trigger.rest, ts, trigger)
+
+
+def _trigger_of(signal: Floats) -> Trigger:
+    if signal.size < 2:
+        return Trigger(0.0, 1.0)
+    low, top = np.percentile(signal, [10, 99.5]).tolist()
+    noise = float(np.median(np.abs(np.diff(signal)))) / 0.954  # if it is white
+    rest = float(np.median(signal[signal <= low + 4 * noise]))
+    return Trigger(rest, max(_ONSET * (top - rest), min(6 * noise, (top - rest) / 5), 1e-12))
 
 
 def pooled(parts: Sequence[Events]) -> Events:

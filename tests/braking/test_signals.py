@@ -10,12 +10,12 @@ from pydcg import braking
 
 @pytest.mark.parametrize("seed", range(5))
 def test_modes_agree_with_emd_signal_and_with_the_tones(seed):
-    rng, time = np.random.default_rng(seed), np.linspace(0, 1, 800)
+    rng, time = np.random.default_rng(seed), np.linspace(0, 1.5, 1200)
     tones = [
         size * np.sin(2 * np.pi * (hz * time + rng.random())) for size, hz in ((1, 40), (2, 7))
     ]
     signal = sum(tones) + 3 * time
-    inner = slice(120, -120)  # the two treat the ends differently
+    inner = slice(250, -250)  # for two slow periods, the ends are treated differently
     for own, peer, tone in zip(braking.emd(signal), EMD()(signal), tones, strict=False):
         assert own[inner] == pytest.approx(peer[inner], abs=0.15)
         assert own[inner] == pytest.approx(tone[inner], abs=0.15)
