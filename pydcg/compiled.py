@@ -1,5 +1,6 @@
 """How hot loops are compiled: cached and serial."""
 
+import contextlib
 import sys
 import zlib
 from collections.abc import Callable
@@ -8,6 +9,8 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
+from numba.core.caching import FunctionCache
+from numba.core.runtime import rtsys
 from numba.extending import is_jitted
 from numpy.typing import NDArray
 
@@ -19,7 +22,7 @@ def kernel(function: Function) -> Function:
 
     It keeps the GIL: waiting to get that back would take longer than the function does.
     """
-    return _compile(function, cache=True, _nrt=True)
+    return _cached(_compile(function, _nrt=True))
 
 
 def lean_kernel(function: Function) -> Function:
@@ -27,7 +30,7 @@ def lean_kernel(function: Function) -> Function:
 
     Without Numba's reference counts, passing arrays between functions costs nothing.
     """
-    return _compile(function, cache=True, nogil=True, _nrt=False)
+    return _cached(_compile(function, nogil=True, _nrt=False))
 
 
 def subroutine(function: Function) -> Function:
@@ -40,6 +43,26 @@ def _compile(function: Function, **options: bool) -> Function:
     function.__qualname__ += f"_{_fingerprint(function.__module__):08x}"
     compiler = numba.njit(error_model="numpy", no_cfunc_wrapper=True, **options)
     return cast(Function, compiler(function))
+
+
+class _QuickCache(FunctionCache):  # type: ignore[misc]
+    """Loads machine code without first importing Numba's whole compiler, which takes 0.4 s."""
+
+    def load_overload(self, sig: Any, target_context: Any) -> Any:
+        rtsys.initialize(target_context)
+        with self._guard_against_spurious_io_errors():
+            return self._load_overload(sig, target_context)
+
+    def save_overload(self, sig: Any, data: Any) -> None:
+        with contextlib.suppress(OSError):  # a full disk costs the next run time, and no more
+            super().save_overload(sig, data)
+
+
+def _cached(dispatcher: Function) -> Function:
+    # Numba raises where no folder is writable. Each run then compiles anew.
+    with contextlib.suppress(RuntimeError):
+        vars(dispatcher)["_cache"] = _QuickCache(vars(dispatcher)["py_func"])
+    return dispatcher
 
 
 @cache

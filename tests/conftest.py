@@ -9,6 +9,7 @@ from hypothesis import settings
 from support import FIXTURES, ROOT, missing
 
 import pydcg
+from pydcg import cli
 
 settings.register_profile("quick", max_examples=40, deadline=None, derandomize=True, database=None)
 settings.load_profile("quick")
@@ -90,13 +91,11 @@ def octave(tmp_path):
 @pytest.fixture
 def command(tmp_path, monkeypatch, capsys):
     """Runs the command in `tmp_path`, checks its exit code, and returns all that it printed."""
-    from pydcg.cli import main
-
     monkeypatch.chdir(tmp_path)
 
     def run(*arguments, code=0):
         with pytest.raises(SystemExit) as stop:
-            main([str(argument) for argument in arguments])
+            cli.run([str(argument) for argument in arguments])
         printed = "".join(capsys.readouterr())
         assert stop.value.code == code, printed
         return printed

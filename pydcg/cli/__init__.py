@@ -1,32 +1,36 @@
 """The `pydcg` command."""
 
+import gc
+import importlib
 import sys
 import warnings
 from typing import Annotated
 
 import typer
 
-from pydcg.cli import (
-    assessments,
-    braking,
-    cycles,
-    estimation,
-    prediction,
-    reports,
-    representative,
-    terminal,
-    tpms,
-)
+from pydcg.cli import terminal
 from pydcg.errors import DataWarning, Error
-from pydcg.formats.matlab_session import toolbox_folder
 from pydcg.version import __version__
 
-app = typer.Typer(
-    no_args_is_help=True,
-    add_completion=False,
-    pretty_exceptions_enable=False,
-    context_settings={"help_option_names": ["-h", "--help"]},
-)
+# Each command's module and its name there, in the order of the help.
+COMMANDS = {
+    "generate": ("cycles", "generate"),
+    "fit": ("tpms", "fit"),
+    "info": ("tpms", "info"),
+    "merge": ("tpms", "merge"),
+    "export": ("cycles", "export"),
+    "represent": ("representative", "represent"),
+    "check": ("assessments", "check"),
+    "energy": ("assessments", "energy"),
+    "fuel": ("representative", "fuel"),
+    "compare": ("reports", "compare"),
+    "report": ("reports", "report"),
+    "app": ("hosts", "app"),
+    "matlab-path": ("hosts", "matlab_path"),
+    "prediction": ("prediction", "app"),
+    "braking": ("braking", "app"),
+    "estimation": ("estimation", "app"),
+}
 
 
 def _print_version(asked: bool) -> None:
@@ -35,7 +39,6 @@ def _print_version(asked: bool) -> None:
         raise typer.Exit
 
 
-@app.callback()
 def _pydcg(
     version: Annotated[
         bool, typer.Option("--version", callback=_print_version, help="Print the version.")
@@ -44,30 +47,26 @@ def _pydcg(
     """New, statistically validated driving cycles from measured vehicle trips."""
 
 
-app.command()(cycles.generate)
-app.command()(tpms.fit)
-app.command()(tpms.merge)
-app.command()(tpms.info)
-app.command()(cycles.export)
-app.command()(representative.represent)
-app.command()(representative.fuel)
-app.command()(assessments.check)
-app.command()(assessments.energy)
-app.command()(reports.compare)
-app.command()(reports.report)
-app.command("app")(reports.start_app)
-app.add_typer(prediction.app, name="prediction")
-app.add_typer(braking.app, name="braking")
-app.add_typer(estimation.app, name="estimation")
+def _application(first_argument: str) -> typer.Typer:
+    """The command that is asked for, which starts faster; otherwise all of them."""
+    app = typer.Typer(
+        callback=_pydcg,
+        no_args_is_help=True,
+        add_completion=False,
+        pretty_exceptions_enable=False,
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+    for name in [first_argument] if first_argument in COMMANDS else COMMANDS:
+        module, attribute = COMMANDS[name]
+        command = getattr(importlib.import_module(f"pydcg.cli.{module}"), attribute)
+        if isinstance(command, typer.Typer):
+            app.add_typer(command, name=name)
+        else:
+            app.command(name)(command)
+    return app
 
 
-@app.command()
-def matlab_path() -> None:
-    """Print the folder of the MATLAB toolbox."""
-    print(toolbox_folder())
-
-
-def main(arguments: list[str] | None = None) -> None:
+def run(arguments: list[str]) -> None:
     """Run a command. An error that the user caused is printed as one sentence."""
     try:
         with (
@@ -75,10 +74,16 @@ def main(arguments: list[str] | None = None) -> None:
             terminal.compiling_notice(),
         ):
             warnings.showwarning = terminal.show_warning
-            app(arguments, prog_name="pydcg")
+            _application("".join(arguments[:1]))(arguments, prog_name="pydcg")
     except Error as error:
         terminal.note(f"Error: {error}")
         sys.exit(1)
     except MemoryError:
         terminal.note("Error: This job does not fit in memory; split it into smaller ones.")
         sys.exit(1)
+
+
+def main() -> None:
+    """The entry point."""
+    gc.freeze()  # collecting among the imported modules would take a tenth of a short run
+    run(sys.argv[1:])

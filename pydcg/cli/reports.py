@@ -3,12 +3,10 @@
 from pathlib import Path
 from typing import Annotated
 
-import typer
 from typer import Option
 
 from pydcg import api
 from pydcg.cli import options, terminal
-from pydcg.errors import import_extra
 from pydcg.synthesis.validation import TABLE_HEADERS
 
 _COMPARE = options.defaults(api.compare)
@@ -63,15 +61,3 @@ def report(
     shown = cycles or api.generate(tpm, n, seed, method, variables, limit, duration, distance)
     api.report(tpm, output, shown)
     terminal.say(f"Wrote {output}")
-
-
-def start_app(
-    port: Annotated[int, Option(min=1, max=65535, help="The port on this computer.")] = 8350,
-    folder: Annotated[Path | None, Option(help="Where saved TPMs are kept.")] = None,
-    browser: Annotated[bool, Option(help="Open the page in a browser.")] = True,
-) -> None:
-    """Start the app: a local page to fit, generate, inspect and download."""
-    import_extra("nicegui", "app")
-    from pydcg.app.server import serve
-
-    serve(port, folder or Path(typer.get_app_dir("pydcg")), browser)

@@ -1,4 +1,4 @@
-"""SciPy's MAT writer, with two changes that `savemat` has no options for."""
+"""SciPy's MAT writer, with changes that `savemat` has no options for."""
 
 import io
 import struct
@@ -26,7 +26,9 @@ class _VariableWriter(mio5.VarWriter5):  # type: ignore[misc]
 
     def write(self, arr: Any) -> None:
         """Nameless scalars share their tag, which makes a batch of cycles far quicker to save."""
-        if type(arr) is not float or self._var_name:
+        if type(arr) is np.ndarray and arr.dtype == object and arr.size and arr.flat[0] is None:
+            super().write({})  # SciPy reads a struct without fields as a cell that holds None
+        elif type(arr) is not float or self._var_name:
             super().write(arr)
         elif self._scalar_tag:
             self.file_stream.write(self._scalar_tag + struct.pack("=d", arr))

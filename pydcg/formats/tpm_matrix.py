@@ -5,7 +5,6 @@ from typing import Any
 import numpy as np
 
 from pydcg.errors import InputError
-from pydcg.formats import mat
 from pydcg.measures.states import Grid
 from pydcg.model.chain import Chain, unique_rows
 from pydcg.model.tpm import MAX_CELLS
@@ -32,7 +31,8 @@ def from_cells(cells: Any, grid: Grid) -> tuple[Chain, Any]:
             "its matrix must be a cell array with an odd number of rows, "
             f"and of at most {MAX_CELLS:,} cells"
         )
-    visited = [(place, cell) for place, cell in np.ndenumerate(cells) if not mat.is_empty(cell)]
+    filled = [k for k, cell in enumerate(cells.flat) if getattr(cell, "size", 0)]
+    visited = [(divmod(k, cells.shape[1]), cells.flat[k]) for k in filled]
     for (row, column), cell in visited:
         if getattr(cell, "shape", ())[1:] != (3,) or cell.dtype.kind not in "fiu":
             raise InputError(f"matrix{{{row + 1},{column + 1}}} must hold rows of [dv da P]")

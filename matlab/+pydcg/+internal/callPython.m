@@ -37,7 +37,7 @@ function runProcess(folder)
 % The paths travel in the environment, so that the shell never parses them.
 setenv('PYDCG_BRIDGE_PYTHON', pydcg.internal.findPython());
 setenv('PYDCG_BRIDGE_FOLDER', folder);
-code = 'import sys, pydcg; pydcg.bridge.call(sys.argv[1])';
+code = 'import gc, sys, pydcg; gc.freeze(); pydcg.bridge.call(sys.argv[1])';
 if ispc
     command = ['call "%PYDCG_BRIDGE_PYTHON%" -P -c "' code '" "%PYDCG_BRIDGE_FOLDER%" 2>&1'];
 else
