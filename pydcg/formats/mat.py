@@ -1,38 +1,34 @@
 """MAT files of every version, and MATLAB's values in SciPy's shapes."""
 
-import struct
-import zlib
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any, BinaryIO, Literal
+from typing import Any
 
 import numpy as np
 import scipy.io
 
 from pydcg.errors import FileError
 from pydcg.formats.files import quietly, reading, replacing
+from pydcg.formats.mat_checks import HEADER, check_hdf5, check_v5
 from pydcg.formats.mat_writer import write_variables
 
 FORMAT_VERSION = 1
-MAX_UNPACKED = 2**30  # [bytes]
 IN_MPS = "speed in m/s"
-_HEADER = 128
-_COMPRESSED = 15
 
 
 def read_mat(path: Path) -> dict[str, Any]:
     """A file's variables. mat-io and h5py are imported only for v7.3 and for MATLAB's objects."""
     with reading(path, "a MAT file"), path.open("rb") as stream, quietly():
-        header = stream.read(_HEADER)
+        header = stream.read(HEADER)
         if header.startswith((b"# Created by Octave", b"# name:", b"Octave-1-")):
             raise FileError(
                 f"{path.name} is in Octave's own format; save it again with save('-v7', ...)."
             )
         version = scipy.io.matlab.matfile_version(stream)[0]
         if version == 2:
-            _check_size(path, _hdf5_size(path))
+            check_hdf5(path)
         elif version == 1:
-            _check_size(path, _v5_size(stream, "<" if header.endswith(b"IM") else ">"))
+            check_v5(path, stream, "<" if header.endswith(b"IM") else ">")
         has_objects = version == 1 and header[116:124].strip(b" \0") != b""
         if version == 2 or has_objects:
             from matio import load_from_mat
@@ -46,7 +42,7 @@ def read_mat(path: Path) -> dict[str, Any]:
 def speed_unit(path: Path) -> str | None:
     """The unit that pydcg noted in the header of a file whose layout has no place for it."""
     with path.open("rb") as stream:
-        return "m/s" if IN_MPS.encode() in stream.read(_HEADER) else None
+        return "m/s" if IN_MPS.encode() in stream.read(HEADER) else None
 
 
 def write_mat(
@@ -62,39 +58,6 @@ def write_mat(
                 f"{path.name} would hold an object or over 4 GB in one variable, which a v7 MAT "
                 "file cannot; save fewer cycles, or turn tables and strings into arrays."
             ) from error
-
-
-def _check_size(path: Path, size: int) -> None:
-    if size > MAX_UNPACKED:
-        raise FileError(
-            f"{path.name} unpacks to {size / 2**30:.1f} GB, over the limit of "
-            f"{MAX_UNPACKED / 2**30:g} GB; split it into several files."
-        )
-
-
-def _v5_size(stream: BinaryIO, order: Literal["<", ">"]) -> int:
-    """The unpacked size that the variables' tags declare."""
-    total, position, end = 0, _HEADER, stream.seek(0, 2)
-    while position < end:
-        stream.seek(position)
-        kind, size = struct.unpack(order + "II", stream.read(8))
-        position += 8 + size
-        if position > end + 7:
-            raise EOFError("it ends inside a variable")
-        if kind == _COMPRESSED:
-            tag = zlib.decompressobj().decompress(stream.read(min(size, 4096)), 8)
-            _, size = struct.unpack(order + "II", tag)
-        total += size
-    return total
-
-
-def _hdf5_size(path: Path) -> int:
-    import h5py
-
-    sizes: list[int] = []
-    with h5py.File(path, "r") as file:
-        file.visititems(lambda _, item: sizes.append(getattr(item, "nbytes", 0)))
-    return sum(sizes)
 
 
 def to_matlab(value: Any) -> Any:

@@ -64,7 +64,7 @@ def model_from_struct(value: Any, path: Path) -> Model:
     mat.check_version(path, fields.get("formatVersion"))
     try:
         return _KINDS[fields["kind"]](fields)
-    except (InputError, LookupError, TypeError) as error:
+    except (LookupError, TypeError, ValueError) as error:
         detail = str(error).rstrip(".")
         raise FileError(
             f"The model in {path.name} is damaged ({detail}); train it again."

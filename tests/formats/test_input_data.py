@@ -55,6 +55,20 @@ def test_a_truncated_file(tmp_path, kept):
         pydcg.read_trips(tmp_path / "cut.mat")
 
 
+def test_all_that_octave_can_save_passes_the_checks(octave, tmp_path):
+    octave("""
+        a = {1, 'x', '', ['ab'; 'cd'], 'åäö', {}, [], true(2), sparse(eye(3)), 1i, sparse(1i), ...
+            struct(), struct('a', {}), zeros(2, 0, 3), int64(5), ['a'; 'b'], 'abcde', ...
+            struct('a', {1, 2})};
+        for k = 1:numel(a), x = {a{k}, 7}; save('-v7', sprintf('%d.mat', k), 'x'); end
+        x = 1; for k = 1:60, x = {x}; end; save -v6 deep.mat x
+    """)
+    for number in range(1, 19):
+        assert mat.read_mat(tmp_path / f"{number}.mat")["x"][0, 1] == 7
+    with pytest.raises(pydcg.FileError, match="deeper than 50"):
+        mat.read_mat(tmp_path / "deep.mat")
+
+
 def test_octaves_text_format():
     with pytest.raises(pydcg.FileError, match=r"save\('-v7'"):
         pydcg.read_trips(FIXTURES / "octave_text.mat")

@@ -1,32 +1,18 @@
-"""One invented drive, written the ways that loggers and spreadsheets write it."""
 
-import gzip
-
-import asammdf
 import matio
 import numpy as np
 import pandas as pd
 import pytest
-from support import hill
+from invented_drive import SPEED, STAMPS, TIME, assert_is_the_trip, spelled
 
 import pydcg
 from pydcg.formats import mat
-
-SPEED = np.concatenate([np.zeros(3), hill(52.5, 700, 21), np.zeros(9), hill(37.5, 400, 15), [0, 0]])
-TRIP = SPEED[2:-1]
-TIME = np.arange(SPEED.size)
-START = pd.Timestamp("2025-03-01 23:55:00")
-STAMPS = START + pd.to_timedelta(TIME, "s")
 
 
 def lines(header, *columns, separator=",", end="\n"):
     return end.join(
         [header, *(separator.join(map(str, row)) for row in zip(*columns, strict=True))]
     )
-
-
-def spelled(format):
-    return STAMPS.strftime(format)
 
 
 def commas(values):
@@ -67,21 +53,6 @@ LAYOUTS = {
         *(TIME.repeat(2), ["Speed", "RPM"] * TIME.size, SPEED.repeat(2), ["km/h", ""] * TIME.size),
     ),
 }
-
-
-def assert_is_the_trip(source, **options):
-    (trip,) = pydcg.read_trips(source, **options)
-    assert trip.speed == pytest.approx(TRIP, abs=1e-4)
-    return trip
-
-
-@pytest.fixture
-def written(tmp_path):
-    def written(text, name="log.csv", encoding="utf-8"):
-        (tmp_path / name).write_bytes(text.encode(encoding))
-        return tmp_path / name
-
-    return written
 
 
 @pytest.mark.parametrize("layout", LAYOUTS)
@@ -148,39 +119,6 @@ def test_a_grade_without_a_unit_is_left_out(written):
         assert (
             assert_is_the_trip(written(lines("t,kph,grade", TIME, SPEED, SPEED / 99))).grade is None
         )
-
-
-def test_gzip_sheets_parquet_and_frames(tmp_path):
-    frame = pd.DataFrame({"Time": STAMPS, "Speed [km/h]": SPEED})
-    (tmp_path / "a.tsv.gz").write_bytes(gzip.compress(frame.to_csv(sep="\t", index=False).encode()))
-    with pd.ExcelWriter(tmp_path / "b.xlsx") as book:
-        pd.DataFrame({"Notes": ["none"]}).to_excel(book, sheet_name="About")
-        frame.to_excel(book, sheet_name="Log", startrow=3, startcol=1, index=False)
-    frame.to_parquet(tmp_path / "c.parquet")
-    for source in (*tmp_path.iterdir(), frame, frame.set_index("Time")):
-        assert_is_the_trip(source)
-
-
-def test_mdf_channels_at_their_own_rates(tmp_path):
-    with asammdf.MDF() as mdf:
-        mdf.append([asammdf.Signal(SPEED / 3.6, TIME * 1.0, "m/s", "VehSpeed")])
-        mdf.append([asammdf.Signal(np.full(200, 800.0), np.arange(200) * 6.1, "rpm", "EngSpeed")])
-        mdf.save(tmp_path / "log.mf4")
-    assert set(assert_is_the_trip(tmp_path / "log.mf4").signals["rpm"]) == {800}
-
-
-def test_gpx_positions_give_speed_and_grade_and_go_no_further(written):
-    metres = np.append(0, np.cumsum(SPEED[1:] + SPEED[:-1]) / 7.2)
-    points = "".join(
-        f'<trkpt lat="60" lon="{12.345678 + np.degrees(x / 6371009 * 2):.9f}"><ele>{0.03 * x}</ele>'
-        f"<time>{stamp}</time></trkpt>"
-        for x, stamp in zip(metres, spelled("%Y-%m-%dT%H:%M:%SZ"), strict=True)
-    )
-    gpx = f'<gpx version="1.1"><trk><trkseg>{points}</trkseg></trk></gpx>'
-    (trip,) = pydcg.read_trips(written(gpx, "ride.gpx"))
-    assert trip.distance == pytest.approx(metres[-1] / 1000, rel=1e-3)
-    assert np.median(trip.grade) == pytest.approx(0.03, rel=1e-3)
-    assert set(trip.signals) == {"altitude"}
 
 
 def test_mat_vectors_matrices_and_tables(tmp_path):

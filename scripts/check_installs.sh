@@ -1,0 +1,49 @@
+#!/usr/bin/env bash
+# Installs the committed project the ways that users do, and uses it outside the checkout.
+# Needs uv on the path. With micromamba it also tries the newest Python that Numba supports.
+set -euo pipefail
+project=$(cd "$(dirname "$0")/.." && pwd)
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+cd "$scratch"
+export PYDCG_DATA="$scratch/absent" CI=false
+newest_python=3.15
+
+generates() {
+    "$1/bin/pydcg" generate urban -n 2 --seed 1 -o "$1.mat" >/dev/null
+    test -f "$("$1/bin/pydcg" matlab-path)/+pydcg/generate.m"
+    echo "$1: generates"
+}
+
+passes_core_tests() {
+    uv pip install -q -p "$1" pytest pytest-xdist hypothesis
+    "$1/bin/pytest" -q -n 2 -p no:cacheprovider -W ignore::DeprecationWarning \
+        "$project"/tests/{trips,model,cli,test_manual.py} \
+        "$project"/tests/synthesis/test_{generate,routes,representative}.py \
+        "$project"/tests/formats/test_{input_data,tpm_file,cycles_file,saved_files,text_logs}.py | tail -n 1
+}
+
+uv build -q --wheel -o . "$project"
+uv venv -q -p python3 wheel
+uv pip install -q -p wheel pydcg-*.whl
+# No cache can be written beside the package, nor under the user's home.
+find wheel/lib/*/site-packages/pydcg -type d -exec touch {}/__pycache__ \;
+HOME=/proc/none XDG_CACHE_HOME=/proc/none generates wheel
+{ wheel/bin/pydcg app 2>&1 || true; } | grep -F 'pip install ".[app]"'
+
+uv venv -q -p python3 --seed git
+uv pip install -q -p git -r "$project/pyproject.toml"
+git/bin/pip install -q "git+file://$project"
+generates git
+
+uv venv -q -p python3 lowest
+uv pip install -q -p lowest --resolution lowest-direct -r "$project/pyproject.toml"
+uv pip install -q -p lowest --no-deps pydcg-*.whl
+passes_core_tests lowest
+
+if command -v micromamba >/dev/null; then
+    micromamba create -q -y -p "$scratch/python" -c conda-forge "python=$newest_python" >/dev/null
+    uv venv -q -p python/bin/python newest
+    uv pip install -q -p newest pydcg-*.whl
+    passes_core_tests newest
+fi
