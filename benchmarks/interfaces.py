@@ -85,9 +85,11 @@ FEATURES = {
         "pydcg.trainBraking(dlmread('pedal{n}.csv', ',', 1, 1), 0.01)",
     ),
     "estimation, {n}0 000 rows": (
-        "t = table('run{n}'); pydcg.estimation.SoftSensor(0.025, updates=300).fit(t[:, 1:3], t[:, 3])",
+        "t = table('run{n}'); "
+        "pydcg.estimation.SoftSensor(0.025, updates=300).fit(t[:, 1:3], t[:, 3])",
         "estimation train run{n}.csv --inputs 2,3 --targets 4 --updates 300 -o o.mat --force",
-        "t = dlmread('run{n}.csv', ',', 1, 0); pydcg.trainEstimator(t(:, 2:3), t(:, 4), 0.025, 'updates', 300)",
+        "t = dlmread('run{n}.csv', ',', 1, 0); "
+        "pydcg.trainEstimator(t(:, 2:3), t(:, 4), 0.025, 'updates', 300)",
     ),
 }
 IN_PYTHON = """

@@ -20,7 +20,7 @@ passes_core_tests() {
     "$1/bin/pytest" -q -n 2 -p no:cacheprovider -W ignore::DeprecationWarning \
         "$project"/tests/{trips,model,cli,test_manual.py} \
         "$project"/tests/synthesis/test_{generate,routes,representative}.py \
-        "$project"/tests/formats/test_{input_data,tpm_file,cycles_file,saved_files,text_logs}.py | tail -n 1
+        "$project"/tests/formats/test_{input_data,tpm_file,cycles_file,saved_files,text_logs}.py | tail -n 25
 }
 
 uv build -q --wheel -o . "$project"

@@ -1,4 +1,3 @@
-
 import matio
 import numpy as np
 import pandas as pd

@@ -10,7 +10,7 @@ from pydcg.model.classes import classify
 def shares(speeds):
     """The SAFD by NumPy's own histogram."""
     velocity = np.hstack([(speed[1:] + speed[:-1]) / 2 for speed in speeds])
-    acceleration = np.hstack([np.diff(speed) / 3.6 for speed in speeds])
+    acceleration = np.hstack([np.diff(speed) / 3.6 for speed in speeds]) * (1 + 1e-9)  # ties
     edges = np.arange(0, 301, 10), np.arange(-10.25, 10.3, 0.5)
     return np.histogram2d(velocity, acceleration, edges)[0] / velocity.size
 

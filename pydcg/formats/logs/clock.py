@@ -56,7 +56,9 @@ def _elapsed(moments: Any) -> Floats:
 
 
 def _durations(cells: Any) -> Floats:
-    moments = pd.to_datetime("2000-01-01 " + cells, format="ISO8601", errors="coerce", cache=False)
+    moments = pd.to_datetime(
+        "2000-01-01 " + cells, format="ISO8601", errors="coerce", utc=True, cache=False
+    )
     if moments.isna().sum() > cells.isna().sum():  # hours beyond 23
         return _elapsed(pd.to_timedelta(cells, errors="coerce"))
     return _elapsed(moments)
