@@ -1,13 +1,13 @@
 #!/usr/bin/env bash
 # Installs the committed project the ways that users do, and uses it outside the checkout.
-# Needs uv on the path. With micromamba it also tries the newest Python that Numba supports.
+# Needs uv on the path. With micromamba it also tries the newest Python.
 set -euo pipefail
 project=$(cd "$(dirname "$0")/.." && pwd)
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 cd "$scratch"
 export PYDCG_DATA="$scratch/absent" CI=false
-newest_python=3.15
+newest_python=3.14  # Numba supports 3.15 too, but h5py has no build for it yet
 
 generates() {
     "$1/bin/pydcg" generate urban -n 2 --seed 1 -o "$1.mat" >/dev/null

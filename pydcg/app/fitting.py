@@ -21,7 +21,8 @@ from pydcg.measures.states import ACC_RES, VEL_RES
 from pydcg.parallel import Progress
 
 _QUESTIONS = {"unit": "Speed unit", "speed": "Speed column", "time": "Time column"}
-_MAX_STORED = 5 * MAX_UPLOAD
+_MAX_FILES = 1000
+_TOO_MUCH = f"The app takes {_MAX_FILES} files and {MAX_UPLOAD >> 20} MB; use pydcg fit for more."
 
 
 class FittingDialog:
@@ -29,6 +30,7 @@ class FittingDialog:
 
     def __init__(self, use: Callable[[Origin], Awaitable[None]]) -> None:
         self._use = use
+        self._storing = 0
         self._folder = tempfile.TemporaryDirectory(prefix="pydcg-")
         ui.context.client.on_delete(self._folder.cleanup)
         self._answers: dict[str, ui.select | ui.number] = {}
@@ -38,9 +40,10 @@ class FittingDialog:
                 label="Drop logs, inputData or a saved TPM here",
                 multiple=True,
                 auto_upload=True,
-                max_file_size=MAX_UPLOAD - 4096,
-                on_upload=self._store,
-                on_rejected=lambda: self._say(f"A file may have {MAX_UPLOAD >> 20} MB at most."),
+                max_total_size=MAX_UPLOAD - 2**20,
+                max_files=_MAX_FILES,
+                on_multi_upload=self._store,
+                on_rejected=lambda: self._say(_TOO_MUCH),
             )
             self._upload.props("flat bordered no-thumbnails").classes("w-full max-h-52")
             self._upload.on("removed", self._forget, js_handler="f => emit(f.map(x => x.name))")
@@ -59,7 +62,8 @@ class FittingDialog:
             with ui.row().classes("w-full justify-end"):
                 ui.button("Clear files", on_click=self._clear).props("flat")
                 ui.button("Close", on_click=self.dialog.close).props("flat")
-                ui.button("Fit", on_click=self._fit)
+                fit = ui.button("Fit", on_click=self._fit)
+        self._upload.on("start", fit.disable, []).on("finish", fit.enable, [])
         self.dialog.on("hide", self._clear)
 
     def _files(self) -> list[Path]:
@@ -68,13 +72,17 @@ class FittingDialog:
     def _say(self, text: str) -> None:
         self._message.text = text
 
-    async def _store(self, event: events.UploadEventArguments) -> None:
+    async def _store(self, event: events.MultiUploadEventArguments) -> None:
+        self._storing += 1
         try:
-            if sum(file.stat().st_size for file in self._files()) > _MAX_STORED:
-                raise InputError(f"The app holds {_MAX_STORED >> 20} MB; use pydcg fit for more.")
-            await event.file.save(Path(self._folder.name, file_name(event.file.name)))
+            if sum(file.stat().st_size for file in self._files()) > MAX_UPLOAD:
+                raise InputError(_TOO_MUCH)
+            for file in event.files:
+                await file.save(Path(self._folder.name, file_name(file.name)))
         except Error as error:
             self._say(str(error))
+        finally:
+            self._storing -= 1
 
     def _forget(self, event: events.GenericEventArguments) -> None:
         for name in event.args:
@@ -104,7 +112,8 @@ class FittingDialog:
         return widgets.given(options | {name: field.value for name, field in self._answers.items()})
 
     async def _fit(self) -> None:
-        await asyncio.sleep(0.05)  # lets an upload that just arrived be stored
+        while self._storing:  # or the fit would miss the last files
+            await asyncio.sleep(0.05)
         files, options = self._files(), self._options()
 
         def fit(progress: Progress) -> Origin:
