@@ -51,6 +51,8 @@ def read_trips(
     time: str | int | None = None,
     unit: str | None = None,
     ts: float | None = None,
+    *,
+    progress: Progress | None = None,
 ) -> Trips:
     """Read, clean and split measured driving into trips that start and end at rest.
 
@@ -61,13 +63,19 @@ def read_trips(
         unit: The speed's unit where the file states none: km/h, m/s, mph, knots or ft/s.
         ts: Sample time of the trips [s]. Rows without a time are taken to be this far apart.
             By default logs are resampled to 1 s and `inputData` keeps its own.
+        progress: Called with the number of sources read and their total.
 
     Returns:
         A list of `Trip`. Its `accounts` say what was done to each source.
     """
     options = ReadingOptions.checked(speed, time, unit, ts)
-    parts = [sources.read_portion(part, options) for part in sources.portions(source, options)]
-    trips = Trips((trip for part in parts for trip in part), (p.accounts[0] for p in parts))
+    trips, portions = Trips(), list(sources.portions(source, options))
+    for portion in portions:
+        part = sources.read_portion(portion, options)
+        trips.extend(part)
+        trips.accounts += part.accounts
+        if progress is not None:
+            progress(len(trips.accounts), len(portions))
     sources.check_accounts(trips.accounts)
     return trips
 

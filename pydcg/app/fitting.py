@@ -4,6 +4,7 @@ import asyncio
 import math
 import tempfile
 from collections.abc import Awaitable, Callable
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -121,14 +122,13 @@ class FittingDialog:
                 raise InputError("Drop at least one file first.")
             if len(files) == 1 and holds_tpm(files[0]):
                 return Origin(api.load_tpm(files[0]), files[0].name)
-            tpm = api.fit(files, progress=progress, **options)
-            for account in tpm.accounts:
+            reading = {name: value for name, value in options.items() if name in self._answers}
+            trips = api.read_trips(files, progress=progress, **reading)
+            for account in trips.accounts:
                 if isinstance(account.error, ChoiceError) and self._is_new(account.error):
                     raise account.error
-            reading = {k: v for k, v in options.items() if k in self._answers}
-            return Origin(
-                tpm, [file.name for file in files], options, api.read_trips(files, **reading)
-            )
+            tpm = replace(api.fit(trips, **options), accounts=tuple(trips.accounts))
+            return Origin(tpm, [file.name for file in files], options, trips)
 
         self._say("")
         try:

@@ -9,6 +9,7 @@ from pydcg import api
 from pydcg.cli import options, terminal
 from pydcg.synthesis.validation import TABLE_HEADERS
 
+_IN_DETAIL = 5  # more traces than this get one row each
 _COMPARE = options.defaults(api.compare)
 
 
@@ -27,14 +28,19 @@ def compare(
     """Show how far cycles, such as WLTC, lie from the driving behind a TPM."""
     terminal.keep_existing([plot], force)
     results = api.compare(sources, tpm, method, limit, speed=speed, time=time, unit=unit, ts=ts)
-    for name, validation, safd_difference in results:
-        terminal.say(name)
-        terminal.table(TABLE_HEADERS, validation.table())
-        met = sum(validation[variable].inside for variable in validation.variables)
-        terminal.say(
-            f"In band on {met} of {len(validation.variables)} representative variables; "
-            f"SAFD difference {safd_difference:.2g} %\n"
+    for result in results if len(results) <= _IN_DETAIL else ():
+        terminal.say(result.name)
+        terminal.table(TABLE_HEADERS, result.validation.table())
+        terminal.say()
+    rows = [
+        (
+            name,
+            f"{sum(checks[v].inside for v in checks.variables)} of {len(checks.variables)}",
+            safd,
         )
+        for name, checks, safd in results
+    ]
+    terminal.table(["Trace", "Representative variables in band", "SAFD difference [%]"], rows)
     if plot is not None:
         from pydcg.figures import views
 
