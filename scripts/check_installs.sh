@@ -6,7 +6,6 @@ project=$(cd "$(dirname "$0")/.." && pwd)
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 cd "$scratch"
-export PYDCG_DATA="$scratch/absent" CI=false
 newest_python=3.14  # Numba supports 3.15 too, but h5py has no build for it yet
 
 generates() {
@@ -20,7 +19,7 @@ passes_core_tests() {
     "$1/bin/pytest" -q -n 2 -p no:cacheprovider -W ignore::DeprecationWarning \
         "$project"/tests/{trips,model,cli,test_manual.py} \
         "$project"/tests/synthesis/test_{generate,routes,representative}.py \
-        "$project"/tests/formats/test_{input_data,tpm_file,cycles_file,saved_files,text_logs}.py | tail -n 25
+        "$project"/tests/formats/test_{input_data,tpm_file,cycles_file,saved_files,text_logs}.py | tail -n 15
 }
 
 uv build -q --wheel -o . "$project"

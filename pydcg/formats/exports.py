@@ -48,8 +48,7 @@ def write_table(path: Path, columns: dict[str, Any]) -> None:
         sheet.set_column(0, len(columns), 14)
         sheet.write_row(0, 0, columns)
         for number, row in enumerate(rows.round(10).tolist(), 1):
-            for place, value in enumerate(row):
-                sheet.write_number(number, place, value)
+            sheet.write_row(number, 0, row)
     with replacing(path) as stream:
         stream.write(packed.getbuffer())
 
