@@ -18,16 +18,21 @@ def correlation(columns: Floats) -> Floats:
     return products / len(columns)
 
 
+@kernel
 def inverse(matrix: Floats) -> Floats:
-    """The inverse of a correlation matrix, by the sweep operator."""
-    swept = matrix + _RIDGE * np.eye(len(matrix))
-    for k in range(len(swept)):
-        pivot = swept[k, k]
-        column = swept[:, k] / pivot
-        swept -= np.outer(column, swept[k])
-        swept[k] = swept[:, k] = column
-        swept[k, k] = -1 / pivot
-    return -swept
+    """The inverse of a correlation matrix, by Gauss-Jordan elimination in place."""
+    size = len(matrix)
+    result = matrix.copy()
+    for k in range(size):
+        pivot, result[k, k] = result[k, k] + _RIDGE, 1.0
+        for j in range(size):
+            result[k, j] /= pivot
+        for i in range(size):
+            if i != k:
+                factor, result[i, k] = result[i, k], 0.0
+                for j in range(size):
+                    result[i, j] -= factor * result[k, j]
+    return result
 
 
 @kernel
@@ -38,10 +43,11 @@ def first_component(matrix: Floats) -> tuple[float, Floats]:
     for _ in range(30):
         trace = 0.0
         for i in range(size):
-            for j in range(size):
-                square[i, j] = 0.0
+            for j in range(i + 1):
+                product = 0.0
                 for k in range(size):
-                    square[i, j] += power[i, k] * power[j, k]
+                    product += power[i, k] * power[j, k]
+                square[i, j] = square[j, i] = product
             trace += square[i, i]
         for i in range(size):
             for j in range(size):

@@ -3,6 +3,7 @@
 import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass
+from operator import attrgetter
 
 import numpy as np
 
@@ -23,6 +24,7 @@ from pydcg.trips.trip import MAX_SPEED, Trip
 from pydcg.trips.vehicle import THESIS_FIELDS, Vehicle
 
 ENOUGH_TRIPS = 100
+_car = attrgetter(*THESIS_FIELDS.values())
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,7 +43,7 @@ class Survey:
     def of(cls, trips: Sequence[Trip], grid: Grid, category: Category) -> "Survey":
         """Count and measure the trips that belong to the category."""
         kept, keys, statistics = [], [], []
-        most = np.zeros(len(EXTREMES))
+        most = [np.zeros(len(EXTREMES))]
         by_limit: dict[int, list[Ints]] = {}
         for trip in (resample(trip, grid.ts) for trip in trips):
             states = to_states(trip.speed, grid)
@@ -50,7 +52,7 @@ class Survey:
                 kept.append(trip)
                 keys.append(move_keys(states))
                 statistics.append(values)
-                most = np.maximum(most, extremes(states, grid))
+                most.append(extremes(states, grid))
                 if "speed_limit" in trip.signals:
                     limits = trip.signals["speed_limit"][1:-1].round()
                     for limit in np.unique(limits[(limits > 0) & (limits < MAX_SPEED)]):
@@ -58,9 +60,9 @@ class Survey:
         return cls(
             grid,
             Tally.of(keys),
-            np.reshape(statistics, (-1, VARIABLE_COUNT)),
-            np.reshape([_car(trip.vehicle) for trip in kept], (-1, len(THESIS_FIELDS))),
-            most,
+            np.array(statistics).reshape(-1, VARIABLE_COUNT),
+            np.array([_car(trip.vehicle) for trip in kept]).reshape(-1, len(THESIS_FIELDS)),
+            np.array(most).max(axis=0),
             Terrain.of(kept),
             {limit: Tally.of(parts) for limit, parts in by_limit.items()},
         )
@@ -125,10 +127,6 @@ def merged(tpms: Sequence[TPM], name: str) -> TPM:
     categories = {tpm.category for tpm in tpms}
     category = categories.pop() if len(categories) == 1 else CATEGORIES["all"]
     return Survey.total([Survey.behind(tpm) for tpm in tpms]).tpm(name, category)
-
-
-def _car(vehicle: Vehicle) -> list[float]:
-    return [getattr(vehicle, name) for name in THESIS_FIELDS.values()]
 
 
 def _check_cells(extremes: Floats, grid: Grid) -> None:

@@ -11,7 +11,7 @@ from pydcg.model.chain import Chain
 
 _SHIFTS = np.array([48, 32, 16, 0], np.uint64)
 _ZERO = 2**15  # where an acceleration of zero lies in its 16 bits
-_OFFSETS = np.array([0, _ZERO, 0, _ZERO])
+_OFFSETS = np.array([0, _ZERO, 0, _ZERO], np.int32)
 
 
 @kernel
@@ -34,8 +34,9 @@ class Tally(NamedTuple):
     @classmethod
     def of(cls, keys: Sequence[Ints]) -> "Tally":
         """Count the keys of several sequences."""
-        distinct, counts = np.unique(np.hstack([np.zeros(0, np.uint64), *keys]), return_counts=True)
-        return cls(distinct, counts.astype(np.float64))
+        ordered = np.concatenate([np.zeros(0, np.uint64), *keys])
+        ordered.sort()
+        return cls(*_runs(ordered, np.zeros(0)))
 
     @classmethod
     def of_chain(cls, chain: Chain) -> "Tally":
@@ -47,9 +48,9 @@ class Tally(NamedTuple):
     @classmethod
     def total(cls, parts: Sequence["Tally"]) -> "Tally":
         """Tallies, added up."""
-        keys, places = np.unique(np.hstack([part.keys for part in parts]), return_inverse=True)
-        counts = np.bincount(places, np.hstack([part.counts for part in parts]))
-        return cls(keys, counts.astype(np.float64))
+        keys, counts = map(np.concatenate, zip(*parts, strict=True))
+        order = keys.argsort()
+        return cls(*_runs(keys[order], counts[order]))
 
     def on(self, chain: Chain) -> Floats:
         """The count of each of a chain's transitions."""
@@ -59,5 +60,22 @@ class Tally(NamedTuple):
 
     def chain(self) -> Chain:
         """The chain with these counts."""
-        moves = (self.keys[:, None] >> _SHIFTS & np.uint64(2**16 - 1)).astype(np.int64) - _OFFSETS
-        return Chain.from_moves(moves, self.counts)
+        before, after = (self.keys >> np.uint64(32)).astype(np.uint32), self.keys.astype(np.uint32)
+        halves = Tally.of([before, after]).keys.astype(np.uint32)
+        states = np.column_stack(np.divmod(halves, 2**16)).astype(np.int32) - _OFFSETS[:2]
+        return Chain(states, halves.searchsorted(before), halves.searchsorted(after), self.counts)
+
+
+@kernel
+def _runs(keys: Ints, weights: Floats) -> tuple[Ints, Floats]:
+    """Each key of a sorted array once, with its summed weight; without weights, its count."""
+    size = min(keys.size, 1)
+    for k in range(keys.size - 1):
+        size += keys[k + 1] != keys[k]
+    distinct, totals = np.empty(size, np.uint64), np.zeros(size)
+    place = -1
+    for k in range(keys.size):
+        place += k == 0 or keys[k] != keys[k - 1]
+        distinct[place] = keys[k]
+        totals[place] += weights[k] if weights.size else 1.0
+    return distinct, totals

@@ -52,10 +52,10 @@ class Account:
         for recording in recordings:
             pieces = split(recording)
             kept += pieces.trips
+            self.km += pieces.km
             for reason, km in pieces.dropped:
                 self.drop(reason, km)
         self.trips += len(kept)
-        self.km += sum(trip.distance for trip in kept)
         self.hours += sum(trip.duration for trip in kept) / 3600
         return kept
 

@@ -4,63 +4,68 @@ import math
 
 import numpy as np
 
-from pydcg.arrays import Flags, Floats, Ints, typical
+from pydcg.arrays import Flags, Floats
+from pydcg.compiled import kernel
 from pydcg.errors import InputError
 from pydcg.trips import mending
 from pydcg.trips.account import Account
+from pydcg.trips.gaps import timeline
 from pydcg.trips.grade import grade_from_altitude
 from pydcg.trips.log import Log, in_time_order
 from pydcg.trips.resampling import onto_grid
-from pydcg.trips.splitting import LONGEST_STOP, runs_of
+from pydcg.trips.splitting import runs_of
 from pydcg.trips.trip import MAX_SPEED, Trip
+from pydcg.trips.vehicle import DEFAULT_VEHICLE
 
-LONGEST_GAP = 5.0  # in motion, to interpolate over [s]
 MAX_SAMPLES = 30_000_000  # of one file, after resampling
-_NEAR_REST = 5.0  # beside a gap, a logger that pauses at rest shows less [km/h]
 _IMPOSSIBLE = 36.0  # a change of speed that no vehicle makes, 10 m/s² [km/h per s]
 
 
 def clean(log: Log, ts: float, name: str, account: Account) -> list[Trip]:
     """Recordings at the sample time `ts` [s]. A gap in motion or an impossible jump ends one."""
-    log = in_time_order(log, account)
-    time, speed = _samples(log, account)
+    if _is_orderly(log.time, log.speed):
+        time, speed = log.time, log.speed
+    else:
+        log = in_time_order(log, account)
+        time, speed = _samples(log, account)
     spiking = mending.spikes(time, speed)
-    account.mend("spikes", np.count_nonzero(spiking))
-    if spiking.any():
+    if count := np.count_nonzero(spiking):
+        account.mend("spikes", count)
         time, speed = time[~spiking], speed[~spiking]
 
-    steps = np.diff(time)
-    gaps = np.flatnonzero(steps > LONGEST_GAP + 1e-6)
-    if gaps.size:
-        _check_spacing(steps[(speed[1:] > 0) & (speed[:-1] > 0)])
-    # Parking is cut short, so that a week's log needs no week of samples.
-    steps[gaps] = np.ceil(np.minimum(steps[gaps], LONGEST_STOP + 20) / ts - 1e-6) * ts
-    clock = np.append(0, np.cumsum(steps))
-    breaks = gaps[np.maximum(speed[gaps], speed[gaps + 1]) >= _NEAR_REST]
-    account.mend("gaps at standstill", gaps.size - breaks.size)
-    account.mend("gaps in motion", breaks.size)
-    filled_time, filled_speed = _with_rests(clock, speed, gaps, max(ts, 1.0))
-
-    updates = mending.without_holds(filled_time, filled_speed)
-    account.mend("held values", max(filled_time.size - updates[0].size, 0))
-    first, last = round(filled_time[0] / ts), math.floor(filled_time[-1] / ts + 0.5)
+    line = timeline(time, speed, ts, account)
+    updates = mending.without_holds(line.time, line.speed)
+    account.mend("held values", max(line.time.size - updates[0].size, 0))
+    first, last = round(line.time.item(0) / ts), math.floor(line.time.item(-1) / ts + 0.5)
     if last - first > MAX_SAMPLES:
         raise InputError(f"it has over {MAX_SAMPLES:,} samples; split it, or use a longer ts")
-    grid = np.arange(first, max(last, first + 1) + 1) * ts
+    grid = np.arange(first, max(last, first + 1) + 1, dtype=np.float64)
+    grid *= ts
     even = _polished(onto_grid("speed", *updates, grid), ts, account)
 
-    row_clock = np.interp(log.time, time, clock) if log.signals else clock
-    signals = {key: onto_grid(key, row_clock, values, grid) for key, values in log.signals.items()}
-    unknown = np.abs(np.diff(even)) > max(_IMPOSSIBLE * ts, 10)
-    account.mend("impossible jumps", np.count_nonzero(unknown))
-    for gap in breaks.tolist():
-        start = clock[gap] + max(ts, 1.0) * (speed[gap] < _NEAR_REST)
-        stop = clock[gap + 1] - max(ts, 1.0) * (speed[gap + 1] < _NEAR_REST)
-        unknown[round(start / ts) - first : round(stop / ts) - first] = True
+    row_time = line.moved(log.time) if log.signals else log.time
+    signals = {key: onto_grid(key, row_time, values, grid) for key, values in log.signals.items()}
+    known = _drivable(even, max(_IMPOSSIBLE * ts, 10.0))
+    account.mend("impossible jumps", known.size - np.count_nonzero(known))
+    for start, stop in line.breaks.tolist():
+        known[round(start / ts) - first : round(stop / ts) - first] = False
+    stretches = [slice(start, stop + 1) for start, stop in runs_of(known).tolist()]
     return [
-        _recording(even[a:b], ts, name, {key: values[a:b] for key, values in signals.items()})
-        for a, b in _stretches(unknown)
+        _recording(even[part], ts, name, {key: values[part] for key, values in signals.items()})
+        for part in stretches
     ]
+
+
+@kernel
+def _is_orderly(time: Floats, speed: Floats) -> bool:
+    """Whether each row has a later time than the last and a possible speed, and one moves."""
+    faults = moving = 0
+    for k in range(time.size):
+        faults += not (math.isfinite(time[k]) & (speed[k] >= 0) & (speed[k] <= MAX_SPEED))
+        moving += speed[k] > 0
+    for k in range(time.size - 1):
+        faults += time[k + 1] <= time[k]
+    return time.size > 1 and faults == 0 and moving > 0
 
 
 def _samples(log: Log, account: Account) -> tuple[Floats, Floats]:
@@ -96,40 +101,20 @@ def _possible(speed: Floats, account: Account) -> Flags:
     return possible
 
 
-def _check_spacing(steps_in_motion: Floats) -> None:
-    if steps_in_motion.size and (usual := typical(steps_in_motion)) > LONGEST_GAP:
-        raise InputError(
-            f"it is sampled every {usual:.3g} s, and accelerations need a sample at least every "
-            f"{LONGEST_GAP:g} s; log faster, or if the time is not in seconds give its unit, "
-            "as in time='t [ms]'"
-        )
-
-
-def _with_rests(time: Floats, speed: Floats, gaps: Ints, step: float) -> tuple[Floats, Floats]:
-    """A zero one step into each gap, and beyond each end, that the vehicle is nearly at rest by."""
-    before = np.append(gaps, speed.size - 1)
-    after = np.append(0, gaps + 1)
-    before = before[(speed[before] > 0) & (speed[before] < _NEAR_REST)]
-    after = after[(speed[after] > 0) & (speed[after] < _NEAR_REST)]
-    if before.size + after.size == 0:
-        return time, speed
-    places = np.append(before + 1, after)
-    moments = np.append(time[before] + min(step, 2.0), time[after] - min(step, 2.0))
-    return np.insert(time, places, moments), np.insert(speed, places, 0.0)
-
-
 def _polished(speed: Floats, ts: float, account: Account) -> Floats:
     smooth = mending.smoothed(speed)
     account.mend("smoothed", 0 if smooth is speed else np.count_nonzero(speed))
-    creeping = mending.creep(smooth, ts, noisy=smooth is not speed)
-    account.mend("creep at standstill", np.count_nonzero(creeping))
-    smooth[creeping] = 0
+    account.mend("creep at standstill", mending.stop_creep(smooth, ts, smooth is not speed))
     return smooth
 
 
-def _stretches(unknown: Flags) -> list[list[int]]:
-    """Ranges of samples whose intervals are all known."""
-    return [[start, stop + 1] for start, stop in runs_of(~unknown).tolist()]
+@kernel
+def _drivable(speed: Floats, largest_change: float) -> Flags:
+    """The intervals without an impossible jump."""
+    possible = np.empty(speed.size - 1, np.bool_)
+    for k in range(possible.size):
+        possible[k] = abs(speed[k + 1] - speed[k]) <= largest_change
+    return possible
 
 
 def _recording(speed: Floats, ts: float, name: str, signals: dict[str, Floats]) -> Trip:
@@ -137,4 +122,4 @@ def _recording(speed: Floats, ts: float, name: str, signals: dict[str, Floats]) 
     grade = signals.pop("grade", None)
     if grade is None and "altitude" in signals:
         grade = grade_from_altitude(speed, ts, signals["altitude"])
-    return Trip(speed, ts, grade=grade, name=name, signals=signals)
+    return Trip.unchecked(speed, ts, DEFAULT_VEHICLE, grade, name, signals)

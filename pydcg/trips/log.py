@@ -27,10 +27,6 @@ class Log:
 
 def in_time_order(log: Log, account: Account) -> Log:
     """The rows that have a time, oldest first. Where the clock was reset, a long gap is put."""
-    if (log.time[1:] >= log.time[:-1]).all() and np.isfinite(
-        log.time[:: log.time.size - 1 or 1]
-    ).all():
-        return log
     if not (timed := np.isfinite(log.time)).all():
         account.mend("without a time", np.count_nonzero(~timed & ~np.isnan(log.speed)))
         log = log.rows(timed)

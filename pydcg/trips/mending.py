@@ -1,11 +1,9 @@
 """Faults of a speed signal, each with its repair. A signal without the fault passes unchanged."""
 
-from itertools import pairwise
-
 import numpy as np
 
 from pydcg.arrays import Flags, Floats, typical
-from pydcg.trips.splitting import runs_of
+from pydcg.compiled import kernel, subroutine
 
 _KMH = 3.6
 _SPIKE = 4.0  # no car brakes and then accelerates this hard from one sample to the next [m/s²]
@@ -20,11 +18,9 @@ _NOISY = 0.7  # rounding to whole km/h gives 0.3, and hard driving about as much
 
 def without_holds(time: Floats, speed: Floats) -> tuple[Floats, Floats]:
     """The updates alone, where the logger repeats a value until the next one arrives."""
-    changes = np.abs(speed[1:] - speed[:-1])
-    # A true signal that changes fast has also changed just before.
-    telling = (changes[1:] >= 2) & (speed[1:-1] > 0)
-    if not 10 <= np.count_nonzero(telling) <= 2 * np.count_nonzero(telling & (changes[:-1] == 0)):
+    if not _is_held(speed):
         return time, speed
+    changes = np.abs(np.diff(speed))
     updates = np.append(0, np.flatnonzero(changes) + 1)
     jumps, holds = changes[updates[1:] - 1], np.diff(time[updates])
     repeated = np.diff(updates) > 1
@@ -43,30 +39,45 @@ def without_holds(time: Floats, speed: Floats) -> tuple[Floats, Floats]:
     )
 
 
+@kernel
+def _is_held(speed: Floats) -> bool:
+    """Whether most fast changes follow none at all. A true signal has also changed just before."""
+    fast = sudden = 0
+    for k in range(speed.size - 2):
+        is_fast = (abs(speed[k + 2] - speed[k + 1]) >= 2) & (speed[k + 1] > 0)
+        fast += is_fast
+        sudden += is_fast & (speed[k + 1] == speed[k])
+    return 10 <= fast <= 2 * sudden
+
+
+@kernel
 def spikes(time: Floats, speed: Floats) -> Flags:
     """Samples that leap away and back, as a dropout to zero or an error code does."""
-    found = np.zeros(speed.size, bool)
-    leaps = np.flatnonzero(np.abs(speed[1:] - speed[:-1]) > _SPIKE * _KMH * _BRIEFEST)
-    spans = np.maximum(time[leaps + 1] - time[leaps], _BRIEFEST)
-    rates = dict(zip(leaps.tolist(), (speed[leaps + 1] - speed[leaps]) / _KMH / spans, strict=True))
-    for away, back in pairwise(leap for leap, rate in rates.items() if abs(rate) > _SPIKE):
-        if found[away] or rates[away] * rates[back] > 0:
+    found = np.zeros(speed.size, np.bool_)
+    away, away_rate = 0, 0.0
+    for back in range(speed.size - 1):
+        change = speed[back + 1] - speed[back]
+        span = _KMH * max(time[back + 1] - time[back], _BRIEFEST)
+        if abs(change) <= _SPIKE * span:
             continue
-        is_plain = back == away + 1 or not speed[away + 1 : back + 1].any()
-        is_violent = min(abs(rates[away]), abs(rates[back])) > _BURST
+        rate = change / span
         is_brief = time[back] - time[away + 1] < _LONGEST_SPIKE
-        found[away + 1 : back + 1] = is_brief and (is_plain or is_violent)
+        if away_rate * rate < 0 and is_brief and not found[away]:
+            highest = 0.0
+            for k in range(away + 1, back + 1):
+                highest = max(highest, speed[k])
+            if back == away + 1 or highest == 0 or min(abs(away_rate), abs(rate)) > _BURST:
+                found[away + 1 : back + 1] = True
+        away, away_rate = back, rate
     return found
 
 
 def smoothed(speed: Floats) -> Floats:
     """Evenly sampled speed after wavelet shrinkage, if it is as noisy as a poor GPS's."""
-    moving = np.flatnonzero(speed[2 : -2 : max(speed.size // 1000, 1)] > 2 * _CREEP)
-    if moving.size < 32:
+    roughness = _fourth_differences(speed)
+    if roughness.size < 32:
         return speed
-    nearby = speed[moving[:, None] * max(speed.size // 1000, 1) + np.arange(5)]
-    fourth_differences = (nearby * (1, -4, 6, -4, 1)).sum(axis=1)
-    noise = typical(np.abs(fourth_differences)) / 0.6745 / 70**0.5  # if the noise is white
+    noise = typical(roughness) / 0.6745 / 70**0.5  # if the noise is white
     if noise < _NOISY:
         return speed
     import pywt
@@ -80,19 +91,52 @@ def smoothed(speed: Floats) -> Floats:
     return np.where((speed == 0) & (result < _CREEP), 0.0, np.maximum(result, 0))
 
 
-def creep(speed: Floats, ts: float, noisy: bool) -> Flags:
-    """Samples of a standstill that the receiver reports as wandering, and seldom as zero.
+@kernel
+def _fourth_differences(speed: Floats) -> Floats:
+    """Their sizes in motion, at up to 2000 evenly spread places."""
+    sizes, count = np.empty(2000), 0
+    for k in range(2, speed.size - 2, max(speed.size // 1000, 1)):
+        if speed[k] > 2 * _CREEP:
+            outer, inner = speed[k - 2] + speed[k + 2], speed[k - 1] + speed[k + 1]
+            sizes[count] = abs(outer - 4 * inner + 6 * speed[k])
+            count += 1
+    return sizes[:count]
 
-    Smoothing hides the wandering, so that of a `noisy` signal is taken for granted.
+
+@kernel
+def stop_creep(speed: Floats, ts: float, noisy: bool) -> int:
+    """Zero the standstills that the receiver reports as wandering, and seldom as zero.
+
+    Smoothing hides the wandering, so that of a `noisy` signal is taken for granted. Returns the
+    number of samples changed.
     """
-    found = np.zeros(speed.size, bool)
-    edges = runs_of(speed < _CREEP)
-    for start, stop in edges[(edges[:, 1] - edges[:, 0]) * ts >= _SHORTEST_CREEP].tolist():
-        found[start + (start > 0) : stop - (stop < speed.size)] = True
-    if noisy:
-        return found & (speed > 0)
-    slow = speed[found]
-    if np.count_nonzero(slow) <= 0.4 * slow.size:
-        return np.zeros(speed.size, bool)
-    wanders = np.count_nonzero(np.diff(np.sign(np.diff(slow)))) > 0.4 * slow.size
-    return found & (speed > 0) & wanders
+    slow = creeping = turns = trend = 0
+    last = 0.0
+    start, stop, onward = _next_standstill(speed, ts, 0)
+    while start < stop:
+        for value in speed[start:stop]:
+            direction = int(value > last) - int(value < last)
+            turns += slow > 1 and direction != trend
+            slow, creeping, last, trend = slow + 1, creeping + (value > 0), value, direction
+        start, stop, onward = _next_standstill(speed, ts, onward)
+    if not noisy and min(creeping, turns) <= 0.4 * slow:
+        return 0
+    start, stop, onward = _next_standstill(speed, ts, 0)
+    while start < stop:
+        speed[start:stop] = 0
+        start, stop, onward = _next_standstill(speed, ts, onward)
+    return creeping
+
+
+@subroutine
+def _next_standstill(speed: Floats, ts: float, start: int) -> tuple[int, int, int]:
+    """A long run of slow samples, less those beside motion, and where to look for the next."""
+    while start < speed.size:
+        stop = start
+        while stop < speed.size and speed[stop] < _CREEP:
+            stop += 1
+        first, last = start + (start > 0), stop - (stop < speed.size)
+        if first < last and (stop - start) * ts >= _SHORTEST_CREEP:
+            return first, last, stop
+        start = stop + 1
+    return 0, 0, start

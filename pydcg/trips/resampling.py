@@ -4,7 +4,8 @@ import math
 
 import numpy as np
 
-from pydcg.arrays import Floats, typical
+from pydcg.arrays import Floats
+from pydcg.compiled import kernel
 from pydcg.trips.trip import Trip
 
 STEPPED_SIGNALS = {"speed_limit"}  # a mean of two such values would be a value that never held
@@ -32,16 +33,15 @@ def onto_grid(name: str, time: Floats, values: Floats, grid: Floats) -> Floats:
     Samples that are denser than the grid are averaged over each grid step, which keeps the
     distance and removes what would alias. Others are interpolated.
     """
-    known = ~np.isnan(values)
-    if not known.all():
-        time, values = time[known], values[known]
+    if np.count_nonzero(unknown := np.isnan(values)):
+        time, values = time[~unknown], values[~unknown]
     if time.size == 0:
         return np.full(grid.size, np.nan)
     if name in STEPPED_SIGNALS:
         return np.asarray(values[(np.searchsorted(time, grid + 1e-6) - 1).clip(0)])
-    step = grid[1] - grid[0]
-    nearby: Floats = np.interp(grid, time, values)
-    if time.size < 2 or typical(np.diff(time)) > 0.75 * step:
+    step = grid.item(1) - grid.item(0)
+    nearby = _interpolated(time, values, grid)
+    if not _is_denser(time, 0.75 * step):
         return nearby
     edges = np.append(grid - step / 2, grid[-1] + step / 2).clip(time[0], time[-1])
     widths = np.diff(edges)
@@ -49,6 +49,30 @@ def onto_grid(name: str, time: Floats, values: Floats, grid: Floats) -> Floats:
     if name == "speed":
         means[(nearby == 0) | (means < 1e-6)] = 0  # averaging must not erase a brief stop
     return means
+
+
+@kernel
+def _interpolated(time: Floats, values: Floats, grid: Floats) -> Floats:
+    """`np.interp` for a rising grid, in one pass."""
+    result = np.empty(grid.size)
+    k = 0
+    for place, moment in enumerate(grid):
+        while k < time.size - 1 and time[k + 1] <= moment:
+            k += 1
+        result[place] = values[k]
+        if k < time.size - 1 and time[k] < moment:
+            slope = (values[k + 1] - values[k]) / (time[k + 1] - time[k])
+            result[place] += slope * (moment - time[k])
+    return result
+
+
+@kernel
+def _is_denser(time: Floats, step: float) -> bool:
+    """Whether most samples are at most `step` apart."""
+    close = 0
+    for k in range(time.size - 1):
+        close += time[k + 1] - time[k] <= step
+    return 2 * close > time.size - 1
 
 
 def _areas(time: Floats, values: Floats, edges: Floats) -> Floats:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from pydcg.arrays import Flags, Floats, Ints
+from pydcg.compiled import kernel
 from pydcg.trips.trip import Trip
 
 LONGEST_STOP = 180.0  # [s]
@@ -19,9 +20,10 @@ TOO_SLOW = f"slower than {MIN_MEAN_SPEED:g} km/h"
 
 @dataclass
 class Pieces:
-    """The trips of a recording, and (reason, km) for each part that was dropped."""
+    """The trips of a recording, their distance, and (reason, km) for each part that was dropped."""
 
     trips: list[Trip] = field(default_factory=list)
+    km: float = 0.0
     dropped: list[tuple[str, float]] = field(default_factory=list)
 
 
@@ -32,21 +34,18 @@ def split(recording: Trip) -> Pieces:
     Splitting a trip that came from here returns it as it is.
     """
     pieces = Pieces()
-    speed = recording.speed
-    km_per_kmh = recording.ts / 3600
-    runs = runs_of(speed > 0)
-    is_cut = (runs[:, 0] == 0) | (runs[:, 1] == speed.size)
-    for start, stop in runs[is_cut].tolist():
-        reason = NEVER_RESTS if stop - start == speed.size else CUT_OFF
-        pieces.dropped.append((reason, float(speed[start:stop].sum()) * km_per_kmh))
-    for start, stop, moving in _spans(runs[~is_cut], recording.ts):
-        total = float(speed[start:stop].sum())
-        if moving * recording.ts < MIN_MOVING_TIME - 1e-9:
-            pieces.dropped.append((TOO_BRIEF, total * km_per_kmh))
+    size, ts = recording.speed.size, recording.ts
+    for start, stop, moving, total in _spans(recording.speed, ts).tolist():
+        km = total * ts / 3600
+        if start == 0 or stop == size:
+            pieces.dropped.append((NEVER_RESTS if stop - start == size else CUT_OFF, km))
+        elif moving * ts < MIN_MOVING_TIME - 1e-9:
+            pieces.dropped.append((TOO_BRIEF, km))
         elif total / moving < MIN_MEAN_SPEED:
-            pieces.dropped.append((TOO_SLOW, total * km_per_kmh))
+            pieces.dropped.append((TOO_SLOW, km))
         else:
-            pieces.trips.append(_between_rests(recording, start, stop))
+            pieces.trips.append(_between_rests(recording, int(start), int(stop)))
+            pieces.km += km
     return pieces
 
 
@@ -57,14 +56,27 @@ def runs_of(flags: Flags) -> Ints:
     return np.flatnonzero(padded[1:] != padded[:-1]).reshape(-1, 2)
 
 
-def _spans(runs: Ints, ts: float) -> list[list[int]]:
-    """(start, stop, moving intervals) of the driving between long standstills."""
-    spans: list[list[int]] = []
-    for start, stop in runs.tolist():
-        if not spans or (start - spans[-1][1]) * ts > LONGEST_STOP + 1e-9:
-            spans.append([start, stop, 0])
-        spans[-1][1:] = stop, spans[-1][2] + stop - start + 1
-    return spans
+@kernel
+def _spans(speed: Floats, ts: float) -> Floats:
+    """Rows of (start, stop, moving intervals, summed speed) between long standstills.
+
+    Motion at either end of the recording is a row of its own.
+    """
+    spans = np.zeros((int(speed.size * ts / LONGEST_STOP) + 4, 4))
+    count = start = 0
+    while start < speed.size:
+        stop, total = start, 0.0
+        while stop < speed.size and speed[stop] > 0:
+            stop, total = stop + 1, total + speed[stop]
+        if stop > start:
+            last = spans[max(count - 1, 0)]
+            if last[0] == 0 or stop == speed.size or (start - last[1]) * ts > LONGEST_STOP + 1e-9:
+                last = spans[count]
+                last[0] = start
+                count += 1
+            last[1], last[2], last[3] = stop, last[2] + stop - start + 1, last[3] + total
+        start = stop + 1
+    return spans[:count]
 
 
 def _between_rests(recording: Trip, start: int, stop: int) -> Trip:

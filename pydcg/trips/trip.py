@@ -66,13 +66,27 @@ class Trip:
         """[km]"""
         return float(self.speed.sum() - (self.speed[0] + self.speed[-1]) / 2) * self.ts / 3600
 
+    @classmethod
+    def unchecked(
+        cls,
+        speed: Floats,
+        ts: float,
+        vehicle: Vehicle,
+        grade: Floats | None,
+        name: str,
+        signals: dict[str, Floats],
+    ) -> "Trip":
+        """A trip from values that are known to be valid."""
+        trip = object.__new__(cls)
+        trip.speed, trip.ts, trip.vehicle = speed, ts, vehicle
+        trip.grade, trip.name, trip.signals = grade, name, signals
+        return trip
+
     def derived(self, speed: Floats, ts: float, convert: Callable[[str, Floats], Floats]) -> "Trip":
         """This trip with new samples; `convert(name, values)` maps the grade and each signal."""
-        trip = object.__new__(Trip)  # samples that come from checked ones need no second check
-        vars(trip).update(vars(self), speed=speed, ts=ts)
-        trip.grade = None if self.grade is None else convert("grade", self.grade)
-        trip.signals = {key: convert(key, values) for key, values in self.signals.items()}
-        return trip
+        grade = None if self.grade is None else convert("grade", self.grade)
+        signals = {key: convert(key, values) for key, values in self.signals.items()}
+        return Trip.unchecked(speed, ts, self.vehicle, grade, self.name, signals)
 
     def __repr__(self) -> str:
         return f"Trip({self.name!r}, {self.duration:g} s, {self.distance:.2f} km, ts={self.ts:g})"
