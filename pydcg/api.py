@@ -1,6 +1,7 @@
 """The public verbs."""
 
 import os
+from collections import deque
 from collections.abc import Mapping, Sequence
 from concurrent.futures import Executor
 from pathlib import Path
@@ -69,13 +70,13 @@ def read_trips(
         A list of `Trip`. Its `accounts` say what was done to each source.
     """
     options = ReadingOptions.checked(speed, time, unit, ts)
-    trips, portions = Trips(), list(sources.portions(source, options))
-    for portion in portions:
-        part = sources.read_portion(portion, options)
+    trips, portions = Trips(), deque(sources.portions_in_turn(source, options))
+    while portions:  # a portion that is done frees its file's bytes
+        part = sources.read_portion(portions.popleft(), options)
         trips.extend(part)
         trips.accounts += part.accounts
         if progress is not None:
-            progress(len(trips.accounts), len(portions))
+            progress(len(trips.accounts), len(trips.accounts) + len(portions))
     sources.check_accounts(trips.accounts)
     return trips
 

@@ -21,6 +21,7 @@ def kernel(function: Function) -> Function:
     """Compile a short function that Python calls.
 
     It keeps the GIL: waiting to get that back would take longer than the function does.
+    Long results are best passed in, because NumPy's fresh memory is quicker to touch than Numba's.
     """
     return _cached(_compile(function, _nrt=True))
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from pydcg.errors import InputError
 from pydcg.formats.reading_options import ReadingOptions
-from pydcg.formats.sources import Portion, check_accounts, portions, read_portion
+from pydcg.formats.sources import Portion, check_accounts, portions, portions_in_turn, read_portion
 from pydcg.measures.categories import Category
 from pydcg.measures.states import Grid
 from pydcg.model.survey import Survey
@@ -54,7 +54,7 @@ def _survey_all(
     source: Any, fitting: Fitting, executor: Executor | None, progress: Progress | None
 ) -> tuple[dict[float, Survey], list[Account]]:
     """One survey for each sample time met, and each portion's account."""
-    parts = portions(source, fitting.options)
+    parts = (portions_in_turn if executor is None else portions)(source, fitting.options)
     count = 0
     if not isinstance(source, Iterator) and progress is not None:
         count = sum(1 for _ in portions(source, fitting.options))

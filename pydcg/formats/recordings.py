@@ -7,35 +7,44 @@ from pydcg.errors import FileError, InputError
 from pydcg.formats import mat
 from pydcg.formats.cycles_file import cycles_from_struct, is_cycles
 from pydcg.formats.input_data import trips_from_struct
+from pydcg.formats.log_file import TEXT_SUFFIXES, LogFile
 from pydcg.formats.reading_options import ReadingOptions
 from pydcg.synthesis.cycle import Cycle
 from pydcg.trips.account import Account
 from pydcg.trips.trip import Trip
 
 SUFFIXES = (
-    *(".csv", ".tsv", ".txt", ".dat", ".log", ".xlsx", ".xlsm", ".xls", ".ods"),
-    *(".parquet", ".gpx", ".mf4", ".mdf", ".mat"),
+    *TEXT_SUFFIXES,
+    ".xlsx",
+    ".xlsm",
+    ".xls",
+    ".ods",
+    ".parquet",
+    ".gpx",
+    ".mf4",
+    ".mdf",
+    ".mat",
 )
 
 
 def recordings_in(source: Any, options: ReadingOptions, account: Account) -> list[Trip]:
-    """Cleaned recordings from a path or a DataFrame. An error names the source."""
-    is_mat = isinstance(source, Path) and source.suffix.lower() == ".mat"
-    variables = mat.read_mat(source) if is_mat else {}
-    if recordings := _from_structs(source, variables, options):
+    """Cleaned recordings from a `LogFile` or a DataFrame. An error names the source."""
+    is_mat = isinstance(source, LogFile) and source.path.suffix.lower() == ".mat"
+    variables = mat.read_mat(source.path) if is_mat else {}
+    if is_mat and (recordings := _from_structs(source.path, variables, options)):
         return recordings
 
     from pydcg.formats.logs import mat_tables, table, tables
 
     try:
         if is_mat:
-            found = mat_tables.mat_tables(variables, mat.speed_unit(source))
+            found = mat_tables.mat_tables(variables, mat.speed_unit(source.path))
             if not tables.with_speed(found, options):
                 raise FileError(
-                    f"{source.name} holds {mat.describe(variables)} and no trips; save a struct "
+                    f"{account.source} holds {mat.describe(variables)} and no trips; save a struct "
                     "array with the fields velocity (km/h) and Ts (s), or name a vector with speed."
                 )
-        elif isinstance(source, Path):
+        elif isinstance(source, LogFile):
             found = tables.tables_in(source)
         else:
             found = [table.Table.of_frame(source)]

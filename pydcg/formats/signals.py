@@ -8,6 +8,7 @@ import numpy as np
 from pydcg.arrays import Floats, typical
 from pydcg.errors import InputError
 from pydcg.formats import mat
+from pydcg.formats.log_file import LogFile
 from pydcg.formats.reading_options import ReadingOptions
 from pydcg.trips.account import Account
 from pydcg.trips.cleaning import MAX_SAMPLES
@@ -26,7 +27,9 @@ def read_signals(
     try:
         is_mat = path.suffix.lower() == ".mat"
         found = (
-            mat_tables.mat_tables(mat.read_mat(path), None) if is_mat else tables.tables_in(path)
+            mat_tables.mat_tables(mat.read_mat(path), None)
+            if is_mat
+            else tables.tables_in(LogFile(path))
         )
         found = tables.with_speed(found, ReadingOptions(names[0])) or found
         if not found:

@@ -4,7 +4,9 @@ import glob
 import os
 import reprlib
 import warnings
+from collections import deque
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import groupby, islice, pairwise
 from numbers import Real
 from pathlib import Path
 from typing import Any, TypeAlias
@@ -14,6 +16,7 @@ from pydcg.errors import ChoiceError, DataWarning, Error, FileError, InputError
 from pydcg.formats import mat
 from pydcg.formats.files import as_path
 from pydcg.formats.input_data import trip_from_fields, trips_from_struct
+from pydcg.formats.log_file import LogFile
 from pydcg.formats.reading_options import SPEED_UNITS, ReadingOptions
 from pydcg.formats.recordings import SUFFIXES, as_recording, recordings_in
 from pydcg.synthesis.cycle import Cycle
@@ -22,9 +25,10 @@ from pydcg.trips.resampling import resample
 from pydcg.trips.trip import Trip
 
 Portion: TypeAlias = Any
-"""A file's path, a DataFrame, or a list of recordings."""
+"""A `LogFile`, a DataFrame, or a list of recordings."""
 
 _SAMPLES_PER_PORTION = 500_000
+_FILES_AHEAD = 500
 _MAX_NESTING = 8
 
 
@@ -45,9 +49,24 @@ def portions(source: Any, options: ReadingOptions) -> Iterator[Portion]:
         yield recordings
 
 
+def portions_in_turn(source: Any, options: ReadingOptions) -> Iterator[Portion]:
+    """The portions for one reader, with each file linked to those that follow it."""
+    # An iterator may make each file only when it is asked for.
+    ahead = 1 if isinstance(source, Iterator) else _FILES_AHEAD
+    for kind, group in groupby(portions(source, options), type):
+        if kind is not LogFile:
+            yield from group
+            continue
+        while files := deque(islice(group, ahead)):
+            for file, following in pairwise(files):
+                file.following = following
+            while files:
+                yield files.popleft()
+
+
 def _items(source: Any, options: ReadingOptions, depth: int) -> Iterator[Any]:
     if isinstance(source, str | os.PathLike):
-        yield from (file.absolute() for file in _files(source))  # for workers elsewhere
+        yield from (LogFile(file.absolute()) for file in _files(source))  # for workers elsewhere
     elif isinstance(source, Trip) or hasattr(source, "columns"):
         yield source
     elif isinstance(source, Cycle):
@@ -138,7 +157,7 @@ def one_recording(source: Any) -> Trip:
 
 
 def _account_for(portion: Portion) -> Account:
-    return Account(portion.name if isinstance(portion, Path) else "data")
+    return Account(portion.path.name if isinstance(portion, LogFile) else "data")
 
 
 def check_accounts(accounts: Sequence[Account]) -> None:

@@ -44,7 +44,7 @@ def timeline(time: Floats, speed: Floats, ts: float, account: Account) -> Timeli
             f"{LONGEST_GAP:g} s; log faster, or if the time is not in seconds give its unit, "
             "as in time='t [ms]'"
         )
-    line = Timeline(*_bridged(time, speed, ts, gaps))
+    line = Timeline(*_bridged(time, speed, ts, gaps, np.empty((2, time.size + 2 * gaps + 2))))
     account.mend("gaps at standstill", gaps - len(line.breaks))
     account.mend("gaps in motion", len(line.breaks))
     return line
@@ -69,16 +69,16 @@ def _count_gaps(time: Floats, speed: Floats) -> tuple[int, bool]:
 
 @kernel
 def _bridged(
-    time: Floats, speed: Floats, ts: float, gaps: int
+    time: Floats, speed: Floats, ts: float, gaps: int, room: Floats
 ) -> tuple[Floats, Floats, Floats, Floats]:
-    times, speeds = np.empty(time.size + 2 * gaps + 2), np.zeros(time.size + 2 * gaps + 2)
+    times, speeds = room[0], room[1]
     knots, breaks = np.empty((2 * gaps + 2, 2)), np.empty((gaps, 2))
     step = max(ts, 1.0)
     first = size = broken = 0
     begin = 0.0
     for run in range(gaps + 1):
         if 0 < speed[first] < _NEAR_REST:
-            times[size] = begin - min(step, 2.0)
+            times[size], speeds[size] = begin - min(step, 2.0), 0.0
             size += 1
         for last in range(first, time.size):
             times[size], speeds[size] = begin + (time[last] - time[first]), speed[last]
@@ -87,7 +87,7 @@ def _bridged(
                 break
         end = times[size - 1]
         if 0 < speed[last] < _NEAR_REST:
-            times[size] = end + min(step, 2.0)
+            times[size], speeds[size] = end + min(step, 2.0), 0.0
             size += 1
         knots[2 * run, 0], knots[2 * run, 1] = time[first], begin
         knots[2 * run + 1, 0], knots[2 * run + 1, 1] = time[last], end

@@ -8,13 +8,15 @@ import numpy as np
 import pandas as pd
 from pandas.tseries.api import guess_datetime_format
 
-from pydcg.arrays import Floats, typical
+from pydcg.arrays import Floats, Ints, typical
+from pydcg.compiled import kernel
 from pydcg.errors import InputError
 from pydcg.formats.files import quietly
 from pydcg.formats.logs.headers import Header
 from pydcg.formats.logs.table import numbers, texts
 
 _DAY = 86400.0
+_NOT_A_TIME = np.iinfo(np.int64).min
 _CLOCK = re.compile(r"\d+:\d\d(:\d\d)?([.,]\d+)?(\s*[ap]\.?m\.?)?", re.IGNORECASE)
 _ISO = re.compile(r"\d{4}-\d\d-\d\d([T ]\d|$)(?!.*[A-SU-Y])")
 # Counts since 1970 reveal their unit by their size, for any date from 2001 to 2096.
@@ -46,13 +48,23 @@ def _sample(column: Any) -> str:
 
 
 def _elapsed(moments: Any) -> Floats:
-    is_zoned = isinstance(moments.dtype, pd.DatetimeTZDtype)
-    values = (moments.dt.tz_convert(None) if is_zoned else moments).to_numpy()
-    per_second = np.timedelta64(1, "s") / np.ones((), values.dtype.str.replace("M", "m"))
-    ticks, missing = values.view(np.int64), np.isnat(values)
-    elapsed = (ticks - ticks[missing.argmin()]) / per_second if ticks.size else np.zeros(0)
-    elapsed[missing] = np.nan
-    return np.asarray(elapsed)
+    if isinstance(moments.dtype, pd.DatetimeTZDtype):
+        moments = moments.dt.tz_convert(None)
+    values = moments if isinstance(moments, np.ndarray) else moments.to_numpy()
+    unit, count = np.datetime_data(values.dtype)
+    ticks = values.view(np.int64)
+    ticks.flags.writeable = False  # as pandas' are, so that one compiled version serves
+    per_second = float(np.timedelta64(1, "s") / np.timedelta64(count, unit))
+    return _since_first(np.ascontiguousarray(ticks), per_second, np.empty(ticks.size))
+
+
+@kernel
+def _since_first(ticks: Ints, per_second: float, elapsed: Floats) -> Floats:
+    origin = _NOT_A_TIME
+    for k, tick in enumerate(ticks):
+        origin = tick if origin == _NOT_A_TIME else origin
+        elapsed[k] = np.nan if tick == _NOT_A_TIME else (tick - origin) / per_second
+    return elapsed
 
 
 def _durations(cells: Any) -> Floats:

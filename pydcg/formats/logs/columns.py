@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from pydcg.arrays import Floats, typical
+from pydcg.compiled import kernel
 from pydcg.errors import ChoiceError, InputError
 from pydcg.formats.logs.clock import seconds
 from pydcg.formats.logs.headers import UNITS, Header, header
@@ -132,8 +133,7 @@ def _time(
             faults.append(fault)
     if faults and not read:
         raise faults[0]
-    steps = {k: np.abs(np.diff(time[~np.isnan(time)])) for k, (time, _) in read.items()}
-    advances = {k: np.count_nonzero(steps[k]) for k in read}
+    advances = {k: _advances(time) for k, (time, _) in read.items()}
     good = [k for k in read if advances[k] > 0.9 * max(advances.values())]
     if not good:
         if (ts := table.ts or options.ts) is None:
@@ -145,8 +145,8 @@ def _time(
             )
         account.columns["time"] = f"rows {ts:g} s apart"
         return np.arange(rows) * checked_ts(ts)
-    paces = [typical(steps[k]) for k in good]
-    if max(paces) > 1.2 * min(paces):
+    known = (time[~np.isnan(time)] for time in (read[k][0] for k in good))
+    if good[1:] and max(paces := [typical(np.abs(np.diff(t))) for t in known]) > 1.2 * min(paces):
         raise ChoiceError(
             f"its time columns disagree; name one of {table.listed(good)} with time",
             "time",
@@ -155,6 +155,16 @@ def _time(
     time, how = read[good[0]]
     account.columns["time"] = f"{table.headers[good[0]]!r} in {how}"
     return time
+
+
+@kernel
+def _advances(time: Floats) -> int:
+    """How often the time changes from one known value to the next."""
+    count, last = 0, np.nan
+    for moment in time:
+        count += abs(moment - last) > 0
+        last = last if np.isnan(moment) else moment
+    return count
 
 
 def _signal(
@@ -205,7 +215,7 @@ def _one_column_per_signal(table: Table) -> Table:
     names, values = table.holding("signal_name"), table.holding("signal_value")
     if table.holding("speed") or not names or not values:
         return table
-    cells = table.load(list(range(len(table.headers))))
+    cells = {k: pd.Series(c) for k, c in table.load(list(range(len(table.headers)))).items()}
     labels = texts(cells[names[0]])
     for k in table.holding("signal_unit")[:1]:
         labels = labels + " [" + cells[k].astype(str).fillna("") + "]"

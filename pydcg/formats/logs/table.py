@@ -20,6 +20,7 @@ _TRAILING_UNIT = re.compile(r"(.*?)\s*\[([^\[\]]*)\]\s*")
 class Table:
     """Headers, and a function that reads the columns with the given numbers, from 0.
 
+    A column is a Series, or an array of numbers or of dates.
     `ts` is the rows' spacing [s] where the file states it apart from any column.
     """
 
@@ -86,6 +87,8 @@ def texts(column: Any) -> Any:
 
 def numbers(column: Any, name: str | None = None) -> Floats:
     """A column as numbers, with NaN for other cells. With a `name`, many such are an error."""
+    if isinstance(column, np.ndarray):
+        return np.asarray(column, float)
     if column.dtype.kind in "fiub":
         return np.asarray(column.array.to_numpy(dtype=float, na_value=np.nan))
     cells = texts(column)

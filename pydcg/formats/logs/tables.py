@@ -5,10 +5,10 @@ from pathlib import Path
 
 from pydcg.errors import ChoiceError, InputError
 from pydcg.formats.files import reading
-from pydcg.formats.logs import binary
+from pydcg.formats.log_file import LogFile
+from pydcg.formats.logs import binary, text
 from pydcg.formats.logs.columns import log_of
 from pydcg.formats.logs.table import Table, default_headers
-from pydcg.formats.logs.text import text_tables
 from pydcg.formats.reading_options import ReadingOptions
 from pydcg.trips.account import Account
 from pydcg.trips.cleaning import clean
@@ -24,15 +24,14 @@ _READERS: dict[tuple[str, ...], tuple[str, Callable[[Path], list[Table]]]] = {
 }
 
 
-def tables_in(path: Path) -> list[Table]:
+def tables_in(file: LogFile) -> list[Table]:
     """The tables of a file that is no MAT file. An unknown suffix is read as text."""
-    suffix = path.suffix.lower()
-    kind, reader = next(
-        (entry for suffixes, entry in _READERS.items() if suffix in suffixes),
-        ("a table of text", text_tables),
-    )
-    with reading(path, kind):
-        return reader(path)
+    for suffixes, (kind, reader) in _READERS.items():
+        if file.path.suffix.lower() in suffixes:
+            with reading(file.path, kind):
+                return reader(file.path)
+    with reading(file.path, text.KIND):
+        return text.text_tables(file)
 
 
 def with_speed(tables: list[Table], options: ReadingOptions) -> list[Table]:
