@@ -77,7 +77,7 @@ def _durations(cells: Any) -> Floats:
 
 
 def _counted(values: Floats, stated: Header) -> tuple[Floats, str]:
-    known = values[np.isfinite(values)]
+    known = values if (finite := np.isfinite(values)).all() else values[finite]
     if known.size < 2:
         return values, "s"
     size, step = typical(known), typical(np.abs(np.diff(known[:10_000])))
@@ -87,7 +87,8 @@ def _counted(values: Floats, stated: Header) -> tuple[Floats, str]:
     if unit is None and 0 < step < 1e-4 and (size < 1 or 3e4 < size < 8e5):
         unit = "days", _DAY  # a spreadsheet's or MATLAB's date number
     name, factor = unit or ("s", 1.0)
-    return ((values - known[0]) * factor).round(3 if factor == _DAY else 9), name
+    elapsed = (values - known[0]) * factor
+    return elapsed.round(3 if factor == _DAY else 9, out=elapsed), name
 
 
 def _stamps(column: Any, sample: str) -> Floats:

@@ -54,7 +54,10 @@ def layout_of(content: bytes) -> Layout:
     separator, headers = _fitted(headers, separator, lines[:first], rows[first : first + 20])
     has_commas = separator != "," and any(map(_DECIMAL_COMMA.search, lines[first:]))
     stamps = frozenset(k for k, cell in enumerate(rows[first]) if _PLAIN_ISO.fullmatch(cell))
-    dialect = Dialect(encoding, separator, "," if has_commas else ".", len(headers), stamps)
+    padded = separator == SPACES or any(
+        f"{separator} " in separator + line for line in lines[first:]
+    )
+    dialect = Dialect(encoding, separator, "," if has_commas else ".", len(headers), stamps, padded)
     return Layout(headers, dialect, first, rows[first])
 
 

@@ -20,13 +20,18 @@ _LINE_FEED = re.compile(b"\n")
 
 
 class Dialect(NamedTuple):
-    """How rows are written. `stamps` are the columns that hold ISO dates."""
+    """How rows are written.
+
+    `stamps` are the columns that hold ISO dates. Cells that may be `padded` with spaces in front
+    take twice as long to parse.
+    """
 
     encoding: str
     separator: str
     decimal: str
     width: int
     stamps: frozenset[int]
+    padded: bool
 
 
 def parsed(content: bytes, dialect: Dialect, chosen: Sequence[int], skipped: int = 0) -> Any:
@@ -44,7 +49,7 @@ def parsed(content: bytes, dialect: Dialect, chosen: Sequence[int], skipped: int
         date_format="ISO8601",
         decimal=dialect.decimal,
         na_values=["-"],
-        skipinitialspace=True,
+        skipinitialspace=dialect.padded,
         encoding=dialect.encoding.replace("_", "-"),
         encoding_errors="replace",
         low_memory=False,

@@ -110,7 +110,7 @@ def _with_points(cells: Any) -> Any:
         # A mark that only ever precedes three digits, and never follows a lone zero, groups.
         if marked.any() and cells[marked].str.fullmatch(grouped).all():
             others = cells[~marked & ~cells.str.fullmatch("-?0")]
-            if others.size or cells.str.contains(point, regex=False).any():
+            if others.size or cells.str.contains(rf"\{point}|\{mark}.*\{mark}").any():
                 cells = cells.str.replace(mark, "", regex=False)
                 break
     return cells.str.replace(",", ".", regex=False)

@@ -58,7 +58,7 @@ def text_tables(file: LogFile) -> list[Table]:
         if columns := text.numbers.pop(key, None):
             return columns
         with reading(file.path, KIND):
-            frame = parsed(text.content, layout.dialect, chosen, layout.first)
+            frame = parsed(text.content, layout.dialect._replace(padded=True), chosen, layout.first)
         return {k: frame[k] for k in chosen}
 
     return [Table(layout.headers, load)]
