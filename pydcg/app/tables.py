@@ -23,11 +23,13 @@ def energy(result: Result, _: Cycle) -> dict[str, str]:
 
 
 def checks(result: Result, cycle: Cycle) -> dict[str, str]:
-    """Realism, and the RDE rules."""
-    lists = {"RDE trip rules": api.check_rde(cycle)}
-    if result.origin.tpm.extremes is not None:
-        realism = api.check_realism(cycle, result.origin.tpm, result.options.get("vehicle"))
-        lists = {"Realism": realism, **lists}
+    """Realism, and the RDE rules for a cycle that is about as long as an RDE trip."""
+    lists = {}
+    if cycle.duration >= 3600:
+        lists["RDE trip rules"] = api.check_rde(cycle)
+    if not lists or result.origin.tpm.extremes is not None:
+        vehicle = result.options.get("vehicle")
+        lists["Realism"] = api.check_realism(cycle, result.origin.tpm, vehicle)
     return {
         title: html_table(RULE_HEADERS, checklist.table()) for title, checklist in lists.items()
     }

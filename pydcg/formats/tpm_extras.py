@@ -10,20 +10,20 @@ from pydcg.formats import mat
 from pydcg.measures.extremes import EXTREMES
 from pydcg.model.chain import Chain
 from pydcg.model.tally import Tally
-from pydcg.model.terrain import GRADE_BINS, LAGS, Terrain
+from pydcg.model.terrain import LEVEL_ROAD, SPEED_CLASSES, Terrain
 from pydcg.model.tpm import TPM
 
-EXTRA_FIELDS = ("extremes", "gradeCounts", "gradeChanges", "limitCounts")
+EXTRA_FIELDS = ("extremes", "gradeCounts", "gradeBySpeed", "limitCounts")
+_LEVELS = np.array([LEVEL_ROAD, 0, LEVEL_ROAD, 0])
 
 
 def extras_to_fields(tpm: TPM) -> dict[str, Any]:
     """The fields; empty where the trips had no such data."""
     fields: dict[str, Any] = dict.fromkeys(EXTRA_FIELDS) | {"extremes": tpm.extremes}
     if tpm.terrain is not None:
-        classes, bins = np.divmod(tpm.terrain.cells.keys.astype(np.int64), GRADE_BINS)
-        counts = tpm.terrain.cells.counts
-        fields["gradeCounts"] = np.column_stack([classes, bins - GRADE_BINS // 2, counts])
-        fields["gradeChanges"] = tpm.terrain.changes
+        moves, by_speed = tpm.terrain
+        fields["gradeCounts"] = np.column_stack([moves.chain().moves - _LEVELS, moves.counts])
+        fields["gradeBySpeed"] = by_speed
     if tpm.by_limit:
         fields["limitCounts"] = np.vstack(
             [
@@ -48,14 +48,23 @@ def extras_from_fields(info: dict[str, Any]) -> dict[str, Any]:
         return values
 
     extras: dict[str, Any] = {"extremes": table("extremes", len(EXTREMES))}
-    cells, changes = table("gradeCounts", -1, 3), table("gradeChanges", LAGS.size, 2)
-    if cells is not None and changes is not None:
-        keys = cells[:, 0].clip(0, 100) * GRADE_BINS + cells[:, 1].clip(-1e4, 1e4) + GRADE_BINS // 2
-        extras["terrain"] = Terrain(Tally(keys.astype(np.uint64), cells[:, 2]), changes)
+    if (by_speed := table("gradeBySpeed", SPEED_CLASSES, 3)) is not None:
+        extras["terrain"] = _terrain(table("gradeCounts", -1, 5), by_speed)
     if (rows := table("limitCounts", -1, 6)) is not None:
         groups = {int(limit): rows[rows[:, 0] == limit] for limit in np.unique(rows[:, 0])}
         extras["by_limit"] = {
-            limit: Tally.of_chain(Chain.from_moves(own[:, 1:5].astype(np.int32), own[:, 5]))
-            for limit, own in groups.items()
+            limit: _tally(own[:, 1:5], own[:, 5]) for limit, own in groups.items()
         }
     return extras
+
+
+def _terrain(rows: Floats | None, by_speed: Floats) -> Terrain:
+    if rows is None or np.abs(rows[:, :4]).max() >= LEVEL_ROAD or rows[:, 4].min() <= 0:
+        raise ValueError("gradeCounts")
+    if by_speed[:, 0].min() < 0 or not by_speed[:, 0].any():
+        raise ValueError("gradeBySpeed")
+    return Terrain(_tally(rows[:, :4] + _LEVELS, rows[:, 4]), by_speed)
+
+
+def _tally(moves: Floats, counts: Floats) -> Tally:
+    return Tally.of_chain(Chain.from_moves(moves.astype(np.int32), counts))

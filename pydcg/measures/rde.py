@@ -1,4 +1,4 @@
-"""The trip rules of the EU's Real Driving Emissions test. `docs/purposes.md` lists them."""
+"""The trip rules of Regulation (EU) 2017/1151, Annex IIIA, as amended by 2018/1832."""
 
 import math
 
@@ -7,14 +7,18 @@ import numpy as np
 from pydcg.arrays import Flags, Floats
 from pydcg.measures.rules import Checklist, Rule, rule
 from pydcg.measures.states import KMH
+from pydcg.trips.grade import positions
 from pydcg.trips.resampling import resample
 from pydcg.trips.splitting import runs_of
 from pydcg.trips.trip import Trip
 
 URBAN_TOP, RURAL_TOP = 60.0, 90.0  # [km/h]
 ACCELERATING = 0.1  # [m/s²]
-MIN_ACCELERATING = 150  # samples in each part
+MIN_ACCELERATING = 100  # samples in each part
+COLD_START = 300  # [s]
 MAX_CLIMB = 100.0  # between start and end [m]
+MAX_GAIN = 1200.0  # summed ascent [m/100 km]
+_SMOOTHING = 200  # of the altitude, to either side [m]
 _SHARES = {"Urban": (29, 44), "Rural": (23, 43), "Motorway": (23, 43)}  # of the distance [%]
 
 
@@ -44,21 +48,47 @@ def check_rde(trip: Trip) -> Checklist:
         *(r for name, part in parts.items() for r in _part(name, part, speed, acceleration)),
         rule("Urban mean speed [km/h]", _mean(speed[urban]), 15, 40),
         rule("Urban time at rest [%]", 100 * _mean(speed[urban] < 1), 6, 30),
-        rule("Stops of 10 s or more", np.count_nonzero(stops >= 10), 2),
         rule("Longest stop [s]", stops.max(initial=0), high=300),
         rule("Time above 100 km/h [s]", np.count_nonzero(speed > 100), 300),
         rule("Motorway time above 145 km/h [%]", 100 * _mean(speed[motorway] > 145), high=3),
         rule("Top speed [km/h]", speed.max(), 110, 160),
+        *_cold_start(speed[:COLD_START]),
     ]
     if trip.grade is not None:
         climb = float((trip.grade * speed).sum()) / KMH
         rules.append(rule("Net climb [m]", climb, -MAX_CLIMB, MAX_CLIMB))
+        whole, in_town = elevation_gains(speed, 1.0, trip.grade)
+        rules.append(rule("Elevation gain [m/100 km]", whole, high=MAX_GAIN))
+        rules.append(rule("Urban elevation gain [m/100 km]", in_town, high=MAX_GAIN))
     return Checklist.of(trip.name, rules)
+
+
+def elevation_gains(speed: Floats, ts: float, grade: Floats) -> tuple[float, float]:
+    """The ascent [m/100 km] of the trip and of its urban part, smoothed twice as in Appendix 7b."""
+    position = positions(speed, ts)
+    metres = np.arange(math.floor(position[-1]) + 1)
+    behind, ahead = (metres - _SMOOTHING).clip(0), (metres + _SMOOTHING).clip(max=metres[-1])
+    slope = np.interp(metres, position, grade)
+    for _ in range(2):
+        height = np.cumsum(slope)
+        slope = (height[ahead] - height[behind]) / np.maximum(ahead - behind, 1)
+    ascent = 1e5 * slope.clip(0)
+    return _mean(ascent), _mean(ascent[np.interp(metres, position, speed) <= URBAN_TOP])
+
+
+def _cold_start(speed: Floats) -> list[Rule]:
+    waiting = int(np.argmax(np.append(speed >= 1, True)))
+    return [
+        rule("Cold start mean speed [km/h]", _mean(speed), 15, 40),
+        rule("Cold start top speed [km/h]", speed.max(), high=URBAN_TOP),
+        rule("Cold start time at rest [s]", np.count_nonzero(speed < 1), high=90),
+        rule("Wait before driving off [s]", waiting, high=15),
+    ]
 
 
 def _part(name: str, part: Flags, speed: Floats, acceleration: Floats) -> list[Rule]:
     metres, mean_speed = float(speed[part].sum()) / KMH, float(np.nan_to_num(_mean(speed[part])))
-    powers = (speed / KMH * acceleration)[part & (acceleration >= ACCELERATING)]
+    powers = (speed / KMH * acceleration)[part & (acceleration > ACCELERATING + 1e-9)]
     peak = (
         np.percentile(powers, 95, method="interpolated_inverted_cdf") if powers.size else math.nan
     )

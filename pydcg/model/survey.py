@@ -43,7 +43,7 @@ class Survey:
     def of(cls, trips: Sequence[Trip], grid: Grid, category: Category) -> "Survey":
         """Count and measure the trips that belong to the category."""
         kept, keys, statistics = [], [], []
-        most = [np.zeros(len(EXTREMES))]
+        most: list[Floats] = [np.zeros(len(EXTREMES))]
         by_limit: dict[int, list[Ints]] = {}
         for trip in (resample(trip, grid.ts) for trip in trips):
             states = to_states(trip.speed, grid)

@@ -1,21 +1,40 @@
-"""What trips say of road grade: its distribution at each speed, and how it varies over distance."""
+"""What trips say of road grade: a chain over distance, and how grade goes with speed."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from pydcg.arrays import Floats
-from pydcg.model.tally import Tally
+from pydcg.arrays import Floats, Ints
+from pydcg.model.tally import Tally, move_keys
 from pydcg.trips.grade import positions
 from pydcg.trips.trip import Trip
 
-CELL = 20.0  # [m]
-LAGS = 2 ** np.arange(10)  # [cells]
+CELL = 100.0  # one step of the chain [m]
 SPEED_CLASS = 10.0  # [km/h]
-GRADE_STEP = 1e-4
-GRADE_BINS = 2**15  # zero lies in the middle
-_PACE_WINDOW = 25  # the speed that goes with a cell is the mean over this many
+SPEED_CLASSES = 20
+LEVEL_ROAD = 100  # the level of a grade of zero; levels are positive, as velocities are
+_PACE_WINDOW = 5  # the speed that goes with a cell is the mean over this many
+
+
+class Scale(NamedTuple):
+    """Whole numbers for values: even steps under `knee`, and steps of the share `step` beyond."""
+
+    knee: float
+    step: float
+
+    def number(self, values: Floats) -> Ints:
+        """The nearest number."""
+        return np.asarray(np.round(np.arcsinh(values / self.knee) / self.step), np.int32)
+
+    def value(self, numbers: Ints) -> Floats:
+        """What numbers stand for."""
+        return np.asarray(self.knee * np.sinh(numbers * self.step))
+
+
+# One scale must serve both a motorway's tenths of a percent and a mountain road.
+GRADES = Scale(3e-3, 0.1)
+CHANGES = Scale(2e-4, 0.7)  # from one cell to the next
 
 
 def road_of(speed: Floats, ts: float) -> tuple[Floats, Floats, Floats]:
@@ -31,26 +50,26 @@ class Terrain(NamedTuple):
     """Sums over cells of road, which add up over trips.
 
     Attributes:
-        cells: Counts by speed class · `GRADE_BINS` + grade bin.
-        changes: For each of `LAGS`, the summed absolute change of grade and the number of pairs.
+        moves: Transitions between states of (level of grade, its change from the last cell).
+        by_speed: For each speed class: cells, their summed grade, and its summed size.
     """
 
-    cells: Tally
-    changes: Floats
+    moves: Tally
+    by_speed: Floats
 
     @classmethod
     def of(cls, trips: Sequence[Trip]) -> "Terrain | None":
         """The terrain of the trips that have a grade."""
-        keys, changes = [], np.zeros((LAGS.size, 2))
+        keys, by_speed = [], np.zeros((SPEED_CLASSES, 3))
         for trip in trips:
             if trip.grade is not None and trip.grade.any():
                 position, cells, pace = road_of(trip.speed, trip.ts)
                 grade = np.interp(cells, position, trip.grade)
-                bins = np.round(grade / GRADE_STEP) + GRADE_BINS // 2
-                keys.append((pace.clip(0) // SPEED_CLASS * GRADE_BINS + bins).astype(np.uint64))
-                steps = [np.abs(grade[lag:] - grade[:-lag]) for lag in LAGS]
-                changes += [(step.sum(), step.size) for step in steps]
-        return cls(Tally.of(keys), changes) if keys else None
+                keys.append(move_keys(_round_trip(grade)))
+                classes = (pace // SPEED_CLASS).clip(0, SPEED_CLASSES - 1).astype(np.intp)
+                for column, values in enumerate((None, grade, np.abs(grade))):
+                    by_speed[:, column] += np.bincount(classes, values, SPEED_CLASSES)
+        return cls(Tally.of(keys), by_speed) if keys else None
 
     @classmethod
     def total(cls, parts: Sequence["Terrain | None"]) -> "Terrain | None":
@@ -59,5 +78,16 @@ class Terrain(NamedTuple):
         if not known:
             return None
         return cls(
-            Tally.total([p.cells for p in known]), np.sum([p.changes for p in known], axis=0)
+            Tally.total([p.moves for p in known]), np.sum([p.by_speed for p in known], axis=0)
         )
+
+
+def _round_trip(grade: Floats) -> Ints:
+    """The states of a profile and then of its mirror image, back to the first.
+
+    A closed walk leaves no dead end, and gives the chain the profile's own distribution.
+    """
+    closed = np.concatenate([grade[:2][::-1], grade[1:], grade[-2::-1]])
+    return np.column_stack(
+        [GRADES.number(closed[1:]) + LEVEL_ROAD, CHANGES.number(np.diff(closed))]
+    )

@@ -19,6 +19,7 @@ MAX_LEGS = 500
 GENTLE = 0.6  # the acceleration that plans count on for a change of speed [m/s²]
 _NEAR = 0.75  # of the limit
 _ENOUGH_LOGGED = 300.0  # [s]
+_RDE_ACCELERATING = 210.0  # [s], which also meets the 150 that the rules asked until 2018
 _SYNTAX = 'route must be "rde", or pairs of km/h and km such as "50:8.3,70:1.2".'
 
 Route = tuple[tuple[float, float], ...] | str
@@ -74,7 +75,8 @@ def legs_of(route: Route, tpm: TPM) -> list[Leg]:
     if isinstance(route, str):
         _check_speeds(tpm, 112, "An RDE trip")
         return [
-            Leg("the urban part", 27.0, tpm.walkable, rde.URBAN_TOP, 26.0, _rde_urban),
+            Leg("the cold start", 2.4, tpm.walkable, rde.URBAN_TOP, 26.0, _rde_town),
+            Leg("the urban part", 24.6, tpm.walkable, rde.URBAN_TOP, 26.0, _rde_urban),
             Leg("the rural part", 26.0, tpm.walkable, rde.RURAL_TOP, 70.0, _rde_rural),
             Leg("the motorway part", 28.0, tpm.walkable, 145.0, 105.0, _rde_motorway),
         ]
@@ -133,9 +135,13 @@ def free_share(leg: Leg, entry: float, exit: float) -> float:
 # The RDE parts aim inside the rules, because the rules are checked on the smoother speed trace.
 
 
-def _rde_urban(goals: Goals, _: float) -> None:
+def _rde_town(goals: Goals, _: float) -> None:
     goals.variable("meanVelocity", 24, 28, "the RDE mean speed")
-    goals.variable("percentIdleTime", 0.1, 0.25, "the RDE time at rest")
+    goals.variable("percentIdleTime", 0.1, 0.23, "the RDE time at rest")
+
+
+def _rde_urban(goals: Goals, free: float) -> None:
+    _rde_town(goals, free)
     _rde_dynamics(goals, 0, rde.URBAN_TOP, 24)
 
 
@@ -165,7 +171,7 @@ def _rde_dynamics(goals: Goals, above: float, top: float, pace: float) -> None:
     gaining = inside & (goals.acceleration >= 1.2 * rde.ACCELERATING)
     power = goals.power / 2 * gaining
     count, name = goals.column(gaining), "the RDE dynamics"
-    goals.total(name, count, 1.4 * rde.MIN_ACCELERATING / goals.grid.ts)
+    goals.total(name, count, _RDE_ACCELERATING / goals.grid.ts)
     goals.ratio(name, goals.column(power > 0.9 * rde.highest_dynamics(pace)), count, 0, 0.04)
     metres = goals.column(goals.velocity / KMH * inside)
     goals.ratio(name, goals.column(power), metres, 1.15 * rde.lowest_rpa(pace))

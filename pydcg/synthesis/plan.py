@@ -46,7 +46,8 @@ class Plan:
         self._settings = request.settings()
         if (request.grade or request.max_climb is not None) and tpm.terrain is None:
             raise InputError(f"The TPM {tpm.name!r} has no grade; fit it on trips with altitude.")
-        self._slopes = Slopes(tpm.terrain) if tpm.terrain and request.grade is not False else None
+        terrain = None if request.grade is False else tpm.terrain
+        self._slopes = None if terrain is None else Slopes(terrain, request)
         self.sampler: RouteSearch | Search | Rejection
         if request.route is None:
             task = self._task()
@@ -90,16 +91,13 @@ class Plan:
         speed = speed_trace(velocity, acceleration, grid)
         if isinstance(self.sampler, RouteSearch):
             speed = np.minimum(speed, self.sampler.caps(positions(speed, grid.ts)))
-        if request.vehicle is not None and not is_drivable(Trip(speed, grid.ts), request.vehicle):
+        trace = Trip.unchecked(speed, grid.ts, self.tpm.vehicle, None, "", {})
+        if request.vehicle is not None and not is_drivable(trace, request.vehicle):
             return None
-        grade, max_climb = None, request.max_climb
-        if request.route == "rde":
-            if not rde.check_rde(Trip(speed, grid.ts)).passed:
-                return None
-            max_climb = min(0.9 * rde.MAX_CLIMB, math.inf if max_climb is None else max_climb)
         if self._slopes is not None:
-            rng = np.random.default_rng([seed, number])
-            grade = self._slopes.profile(Trip(speed, grid.ts), rng, max_climb, request.vehicle)
+            trace.grade = self._slopes.profile(trace, stream(seed, number, 1))
+        if request.route == "rde" and not rde.check_rde(trace).passed:
+            return None
         return Cycle(
             velocity,
             acceleration,
@@ -108,7 +106,7 @@ class Plan:
             as_dict(values),
             self.tpm.name,
             self.bands.check(values),
-            grade,
+            trace.grade,
             {**self._settings, "seed": seed, "number": number + 1},
         )
 

@@ -1,101 +1,72 @@
-"""A grade profile for a speed trace.
-
-Gaussian noise over distance, as smooth as the measured grade, is mapped onto the measured
-distribution of grade at the cycle's speed. `docs/purposes.md` gives the reason.
-"""
+"""A grade profile for a speed trace: a searched road, fitted to the trace's speed and vehicle."""
 
 import math
 
 import numpy as np
 
 from pydcg.arrays import Floats
+from pydcg.measures import rde
 from pydcg.measures.energy import intervals, midpoints, spare_force, wheel_forces
-from pydcg.model.terrain import GRADE_BINS, GRADE_STEP, LAGS, SPEED_CLASS, Terrain, road_of
+from pydcg.model.terrain import SPEED_CLASS, SPEED_CLASSES, Terrain, road_of
+from pydcg.synthesis.random import Stream
+from pydcg.synthesis.request import Request
+from pydcg.synthesis.roads import Demands, Roads
 from pydcg.trips.trip import Trip
 from pydcg.trips.vehicle import GRAVITY, Vehicle
 
-_SCORES = np.linspace(-3, 3, 31)
-_SHARES = np.array([(1 + math.erf(score / math.sqrt(2))) / 2 for score in _SCORES])
-_LENGTHS = 2.0 ** np.arange(-1, 11)  # of the noise's smooth parts [cells]
-_PRIOR_CELLS = 250  # a speed class with few cells leans on all the road
-_DRAWS = 30
+_PRIOR_CELLS = 50  # a speed class with few cells leans on all the road
+_AIM = 0.8  # of a bound, because the search knows only the mean effect of speed
+_NARROWEST = 1e-4  # band on the mean grade that the search is asked for
 
 
 class Slopes:
-    """Draws grade profiles like a terrain's."""
+    """Makes the grade profiles of a request."""
 
-    def __init__(self, terrain: Terrain) -> None:
-        classes, bins = np.divmod(terrain.cells.keys.astype(np.int64), GRADE_BINS)
-        levels, level_of = np.unique(bins, return_inverse=True)
-        counts = np.zeros((classes.max() + 1, levels.size))
-        counts[classes, level_of] = terrain.cells.counts
-        overall = counts.sum(axis=0) / counts.sum()
-        grades = (levels - GRADE_BINS // 2) * GRADE_STEP
-        rows = np.cumsum(counts + _PRIOR_CELLS * overall, axis=1)
-        self._quantiles = np.array([grades[np.searchsorted(r, _SHARES * r[-1])] for r in rows])
-        under = np.cumsum(overall)[:-1]
-        unrelated = 2 * float((under * (1 - under) * np.diff(grades)).sum())
-        self._weights = _mixture(terrain.changes, max(unrelated, 1e-12))
+    def __init__(self, terrain: Terrain, request: Request) -> None:
+        self._roads, self._vehicle = Roads(terrain), request.vehicle
+        self._max_climb = math.inf if request.max_climb is None else request.max_climb
+        self._max_gain = math.inf
+        if request.route == "rde":
+            self._max_climb = min(self._max_climb, 0.9 * rde.MAX_CLIMB)
+            self._max_gain = 0.98 * rde.MAX_GAIN
+        overall = terrain.by_speed.sum(axis=0) / terrain.by_speed[:, 0].sum()
+        cells, total, size = (terrain.by_speed + _PRIOR_CELLS * overall).T
+        self._size = max(overall[2], 1e-12)
+        self._scales = np.maximum(size / cells, 1e-12) / self._size
+        self._shifts = total / cells - self._scales * overall[1]
 
-    def profile(
-        self,
-        trace: Trip,
-        rng: np.random.Generator,
-        max_climb: float | None,
-        vehicle: Vehicle | None,
-    ) -> Floats:
+    def profile(self, trace: Trip, rng: Stream) -> Floats:
         """Rise over run at each sample. It depends on position alone, so it holds at standstill."""
         position, cells, pace = road_of(trace.speed, trace.ts)
-        metres = np.diff(position)
-        ceiling = np.inf if vehicle is None else _steepest(trace, position, vehicle)
-        floor = -np.inf if vehicle is None else _steepest_descent(trace, position, vehicle)
+        scale, shift = (
+            np.interp(pace / SPEED_CLASS - 0.5, np.arange(SPEED_CLASSES), by_class)
+            for by_class in (self._scales, self._shifts)
+        )
+        mean = max(_AIM * self._max_climb / max(position[-1], 1.0), _NARROWEST)
+        limits = np.array([-mean, mean, self._max_gain / 1e5]) - shift.mean()
+        ripple = (np.abs(np.diff(scale)) * self._size + np.abs(np.diff(shift))).mean()
+        demands = Demands(*np.append(limits, ripple) / scale.mean())
+        road = self._roads.grades(cells.size, demands, rng)
+        road = np.interp(np.linspace(0, road.size - 1, cells.size), np.arange(road.size), road)
+        grade = self._levelled(np.interp(position, cells, scale * road + shift), trace, position)
+        if self._max_gain < math.inf:
+            gain = np.nanmax(rde.elevation_gains(trace.speed, trace.ts, grade))
+            grade *= self._max_gain / max(gain, self._max_gain)
+        return grade
 
-        def climb(grade: Floats) -> float:
-            return float((midpoints(grade) * metres).sum())
-
-        draws = []
-        for _ in range(_DRAWS):
-            grade = np.interp(position, cells, self._grades(self._noise(cells.size, rng), pace))
-            draws.append(grade := np.clip(grade, floor, ceiling))
-            if max_climb is None or abs(climb(grade)) <= max_climb:
-                return grade
-        # No draw was level enough, so the best one is tilted.
-        grade, aim = min(draws, key=lambda draw: abs(climb(draw))), 0.99 * (max_climb or 0)
+    def _levelled(self, grade: Floats, trace: Trip, position: Floats) -> Floats:
+        """The grade within the vehicle's limits, tilted by any net climb beyond the bound."""
+        vehicle, metres, aim = self._vehicle, np.diff(position), 0.99 * self._max_climb
+        ceiling = 1.0 if vehicle is None else _steepest(trace, position, vehicle).clip(max=1)
+        floor = -1.0 if vehicle is None else _steepest_descent(trace, position, vehicle).clip(-1)
+        grade = np.clip(grade, floor, ceiling)
         for _ in range(50):
-            excess = climb(grade) - min(max(climb(grade), -aim), aim)
+            climb = float((midpoints(grade) * metres).sum())
+            if abs(climb) <= self._max_climb + 1e-9:
+                break
+            excess = climb - math.copysign(aim, climb)
             grade = np.clip(grade - excess / position[-1], floor, ceiling)
         return grade
-
-    def _noise(self, size: int, rng: np.random.Generator) -> Floats:
-        padded = 1 << (size + 2 * int(_LENGTHS[-1])).bit_length()
-        angles = 2 * np.pi * np.fft.rfftfreq(padded)
-        parts = zip(self._weights, _LENGTHS, strict=True)
-        power = sum(w * n * np.exp(-((angles * n) ** 2) / 2) for w, n in parts) * (2 * np.pi) ** 0.5
-        return np.fft.irfft(np.fft.rfft(rng.standard_normal(padded)) * np.sqrt(power))[:size]
-
-    def _grades(self, noise: Floats, pace: Floats) -> Floats:
-        """The quantile for each score, blended between the two nearest speed classes."""
-        place = (pace / SPEED_CLASS - 0.5).clip(0, len(self._quantiles) - 1)
-        grade = np.zeros(noise.size)
-        for number, quantiles in enumerate(self._quantiles):
-            grade += np.maximum(1 - np.abs(place - number), 0) * np.interp(
-                noise, _SCORES, quantiles
-            )
-        return grade
-
-
-def _mixture(changes: Floats, unrelated: float) -> Floats:
-    """The variance of each smooth part that gives the measured change of grade at each lag."""
-    seen = changes[:, 1] > 0
-    # For Gaussian noise, (mean change / that of unrelated points)² is 1 − correlation.
-    wanted = ((changes[seen, 0] / changes[seen, 1] / unrelated) ** 2).clip(1e-6, 1)
-    effects = (1 - np.exp(-((LAGS[seen, None] / _LENGTHS) ** 2) / 2)) / wanted[:, None]
-    effects = np.vstack([effects, np.full(_LENGTHS.size, 1.0)])  # the variances sum to one
-    weights = np.full(_LENGTHS.size, 1 / _LENGTHS.size)
-    for _ in range(500):  # multiplicative least squares, which keeps them positive
-        fitted = (effects * weights).sum(axis=1, keepdims=True)
-        weights *= effects.sum(axis=0) / (effects * fitted).sum(axis=0)
-    return np.asarray(weights / weights.sum())
 
 
 def _steepest(trace: Trip, position: Floats, vehicle: Vehicle) -> Floats:

@@ -53,7 +53,9 @@ def test_logged_limits_give_the_logged_driving(request, source, limits):
 
 def test_twenty_rde_trips_pass():
     for cycle in pydcg.generate("all", 20, seed=1, route="rde"):
-        assert pydcg.check_rde(cycle).passed
+        checklist = pydcg.check_rde(cycle)
+        assert checklist.passed
+        assert min(rule.value for rule in checklist.rules if "samples" in rule.name) >= 150
         assert uses_known_transitions(cycle, pydcg.load_tpm("all"))
 
 

@@ -1,8 +1,14 @@
+import dataclasses
+import itertools
+
 import numpy as np
 import pytest
 from support import grade_figures
 
 import pydcg
+from pydcg.model.terrain import GRADES, LEVEL_ROAD
+from pydcg.synthesis.random import stream
+from pydcg.synthesis.roads import Demands, Roads
 
 
 @pytest.mark.parametrize("source", ["hilly", "twizy", "truck"])
@@ -13,7 +19,7 @@ def test_grade_agrees_in_spread_smoothness_and_its_link_to_speed(request, source
         grade_figures, (cycles, trips)
     )
     assert spread == pytest.approx(real_spread, rel=0.2)
-    assert changes == pytest.approx(real_changes, rel=0.5)
+    assert changes == pytest.approx(real_changes, rel=0.2)
     assert link == pytest.approx(real_link, abs=0.15)
 
 
@@ -25,6 +31,32 @@ def test_grade_holds_at_standstill_and_net_climb_is_bounded(hilly, bound):
         place = np.append(0, np.cumsum(cycle.speed[1:] + cycle.speed[:-1])) / 7.2
         assert abs(np.trapezoid(cycle.grade, place)) <= bound + 1e-6
         assert cycle.grade.std() > 0.005
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_the_search_itself_meets_a_roads_bounds_on_observed_changes(hilly, seed):
+    terrain = pydcg.fit(hilly).terrain
+    road = Roads(terrain).grades(400, Demands(-0.0011, -0.0009, 0.008, 0), stream(seed))
+    assert road.size == pytest.approx(400, rel=0.031)
+    assert -0.0011 <= road.mean() <= -0.0009 and road.clip(0).mean() <= 0.008
+    levels = (GRADES.number(road) + LEVEL_ROAD).tolist()
+    observed = set(map(tuple, terrain.moves.chain().moves[:, ::2].tolist()))
+    assert set(itertools.pairwise(levels)) <= observed
+
+
+def test_a_road_that_only_climbs_is_kept_unless_the_climb_is_bounded(trips):
+    tpm = pydcg.fit([pydcg.Trip(t.speed, grade=np.full(t.speed.size, 0.03)) for t in trips])
+    assert pydcg.generate(tpm, seed=1)[0].grade == pytest.approx(0.03, rel=0.05)
+    (cycle,) = pydcg.generate(tpm, seed=1, max_climb=10)
+    assert cycle.grade == pytest.approx(10 / 1000 / cycle.distance, rel=0.02)
+
+
+def test_rde_trips_in_mountains_keep_to_the_rules_on_elevation(hilly):
+    steep = [pydcg.Trip(trip.speed, grade=2.5 * trip.grade) for trip in hilly]
+    tpm = dataclasses.replace(pydcg.load_tpm("all"), terrain=pydcg.fit(steep).terrain)
+    for cycle in pydcg.generate(tpm, 3, seed=1, route="rde"):
+        checklist = pydcg.check_rde(cycle)
+        assert checklist.passed and 900 < max(rule.value for rule in checklist.rules[-2:]) < 1200
 
 
 def test_grade_and_limits_survive_saving_and_merging(hilly, tmp_path):

@@ -51,10 +51,9 @@ def _elapsed(moments: Any) -> Floats:
     if isinstance(moments.dtype, pd.DatetimeTZDtype):
         moments = moments.dt.tz_convert(None)
     values = moments if isinstance(moments, np.ndarray) else moments.to_numpy()
-    unit, count = np.datetime_data(values.dtype)
     ticks = values.view(np.int64)
     ticks.flags.writeable = False  # as pandas' are, so that one compiled version serves
-    per_second = float(np.timedelta64(1, "s") / np.timedelta64(count, unit))
+    per_second = float(np.timedelta64(1, "s") / np.ones((), values.dtype.str.replace("M", "m")))
     return _since_first(np.ascontiguousarray(ticks), per_second, np.empty(ticks.size))
 
 
