@@ -25,6 +25,7 @@ def compare(name, folder, parse):
     peer, own = fastest(
         lambda: [parse(file) for file in files],
         lambda: pydcg.fit(folder, unit="km/h" if name.startswith("twizy") else None),
+        rounds=15,
     )
     print(f"{name}: pandas {peer:.2f} s, fit {own:.2f} s ({own / peer:.2f} times)")
 
@@ -36,6 +37,21 @@ def unpacked(source, target):
     return target
 
 
+def other_shapes(scratch, stamps, speed):
+    """The same driving in many short files, and with its time as a plain count."""
+    dated = pd.DataFrame({"timestamp": stamps, "speed_kmh": speed})
+    counted = pd.DataFrame({"time_s": np.arange(speed.size), "speed_kmh": speed})
+    for name, rows, size, parse in (
+        ("500 files, ISO dates", dated, 2000, PARSERS["cmap"]),
+        ("500 files, counted time", counted, 2000, pd.read_csv),
+        ("one file, counted time", counted, speed.size, pd.read_csv),
+    ):
+        (folder := scratch / name).mkdir()
+        for first in range(0, speed.size, size):
+            rows[first : first + size].to_csv(folder / f"{first}.csv", index=False)
+        compare(name, folder, parse)
+
+
 def fleet(folder):
     """A million rows of real driving, then that file a hundred times."""
     trips = pydcg.read_trips(SHARED / "reference/inputData_cmap.mat")
@@ -44,6 +60,7 @@ def fleet(folder):
     folder.mkdir()
     pd.DataFrame({"timestamp": stamps, "speed_kmh": speed}).to_csv(folder / "0.csv", index=False)
     compare("one file of a million rows", folder, PARSERS["cmap"])
+    other_shapes(folder.parent, stamps, speed)
     for count in (10, 100):
         code = (
             "import pydcg, time; start = time.time(); "

@@ -121,7 +121,7 @@ def fit(
     """Fit a TPM, and select its representative variables by all four methods.
 
     Args:
-        trips_or_source: Whatever `read_trips` takes. Files are read one at a time.
+        trips_or_source: Whatever `read_trips` takes. Files are streamed.
         category: all; short, medium or long by distance; urban, mixed or freeway by speed.
         vel_res: Velocity resolution [km/h]; the default is the thesis's.
         acc_res: Acceleration resolution [m/s²]; the default is the thesis's.

@@ -30,6 +30,9 @@ LAYOUTS = {
     "thousands": lines("time [s];speed [km/h]", [f"{t:,}" for t in TIME], SPEED, separator=";"),
     "titles": "Speed test,car A\nMass,1500\n\n" + lines("time_s,speed_kmh", TIME, SPEED),
     "unit row": lines("Time,Speed\ns,km/h", TIME, SPEED),
+    "units in cells": lines(
+        "time,speed", [f"{t}000 ms" for t in TIME], [f"{v / 3.6}m/s" for v in SPEED]
+    ),
     "empty rows": lines("time_s,speed_kmh", TIME, SPEED, end="\n,\n\n") + "\nTotal,\n",
     "newest first": lines("epoch,speed_kmh", (TIME[::-1] + 1.7e9) * 1e3, SPEED[::-1]),
     "shuffled": lines("t,kph", *np.random.default_rng(0).permutation(np.c_[TIME, SPEED]).T),
@@ -91,7 +94,8 @@ def test_options_say_what_headers_do_not(written):
         (lines("time_s,speed_kmh", TIME, -SPEED), "negative"),
         (lines("time_s,speed_kmh", TIME, [""] * TIME.size), "is empty"),
         (lines("time_s,speed_kmh", TIME, commas(SPEED)), "3 cells under 2 headers"),
-        (lines("time_s,speed_kmh", [f"{t} s" for t in TIME], SPEED), "holds text such as '0 s'"),
+        (lines("time_s,speed_kmh", [f"{t} laps" for t in TIME], SPEED), "text such as '0 laps'"),
+        (lines("time_s,speed_kmh", TIME, [f"{v}mph" for v in SPEED]), "holds values in mph"),
         (lines("time_s,speed_kmh", TIME, SPEED + 20), "never comes to rest"),
         ("time_s,speed_kmh\n", "no rows of numbers"),
         ("", "no rows of numbers"),

@@ -10,7 +10,7 @@ from pydcg.compiled import kernel
 from pydcg.errors import ChoiceError, InputError
 from pydcg.formats.logs.clock import seconds
 from pydcg.formats.logs.headers import UNITS, Header, header
-from pydcg.formats.logs.table import Table, numbers, texts
+from pydcg.formats.logs.table import Table, numbers, texts, without_units
 from pydcg.formats.reading_options import SPEED_UNITS, ReadingOptions
 from pydcg.trips.account import Account
 from pydcg.trips.log import Log
@@ -37,6 +37,8 @@ def log_of(table: Table, options: ReadingOptions, account: Account) -> Log:
     wanted = [*speeds, *(k for found in others.values() for k in found)]
     time, cells = timed_cells(table, wanted or position, options, account)
 
+    for k in speeds:
+        cells[k], speeds[k] = without_units(cells[k], speeds[k], "speed")
     values = {k: numbers(cells[k], table.headers[k] if len(speeds) == 1 else None) for k in speeds}
     unit = "km/h"
     if filled := {k: stated for k, stated in speeds.items() if not np.isnan(values[k]).all()}:
@@ -128,7 +130,7 @@ def _time(
     read, faults = {}, []
     for k in stated:
         try:
-            read[k] = seconds(cells[k], stated[k], dates)
+            read[k] = seconds(*without_units(cells[k], stated[k], "time"), dates)
         except InputError as fault:
             faults.append(fault)
     if faults and not read:
@@ -177,12 +179,16 @@ def _signal(
 ) -> Floats | None:
     """The first column of a quantity that holds values in a known unit."""
     is_metric = speed_unit in ("km/h", "m/s")
-    implied = {"speed_limit": (speed_unit, SPEED_UNITS[speed_unit]), "altitude": ("m", 1.0)}
+    implied = {
+        "speed_limit": (f"{speed_unit}, as the speed is", SPEED_UNITS[speed_unit]),
+        "altitude": ("m, as the speed is metric", 1.0),
+    }
     for k in columns:
-        unit = header(table.headers[k]).unit(quantity)
+        column, stated = without_units(cells[k], header(table.headers[k]), quantity)
+        unit = stated.unit(quantity)
         if unit is None and (is_metric or quantity != "altitude"):
             unit = implied.get(quantity)
-        values = numbers(cells[k])
+        values = numbers(column)
         if not (np.abs(values) > 0).any():
             continue
         if unit is not None:

@@ -13,6 +13,7 @@ from pydcg.errors import InputError
 from pydcg.formats.logs.headers import Header, header
 
 _BLANKS = ("", "-", "--", "?", "nan", "na", "n/a", "#n/a", "null", "none", "nat", "<na>")
+_WITH_UNIT = r"([-+]?[\d.,]*\d) ?([^\W\d_]{1,5}(?:/[a-zA-Z]{1,3})?|[%°])"
 _TRAILING_UNIT = re.compile(r"(.*?)\s*\[([^\[\]]*)\]\s*")
 
 
@@ -83,6 +84,26 @@ def texts(column: Any) -> Any:
     """A column as stripped text, without the cells that stand for nothing."""
     cells = column.dropna().astype(str).str.strip()
     return cells[~cells.str.lower().isin(_BLANKS)]
+
+
+def without_units(column: Any, stated: Header, quantity: str) -> tuple[Any, Header]:
+    """A column whose cells read `12 km/h`, as bare numbers under a header with that unit."""
+    if column.dtype.kind in "fiubMm" or column.empty:
+        return column, stated
+    samples = (str(cell).strip() for cell in column.array[:: len(column) // 5 + 1])
+    if not any(re.fullmatch(_WITH_UNIT, sample) for sample in samples):
+        return column, stated
+    parts = texts(column).str.extract(f"^{_WITH_UNIT}$").dropna()
+    spellings = {header(text).unit(quantity): text for text in parts[1].unique()}
+    if None in spellings:
+        return column, stated
+    if len({stated.unit(quantity), *spellings} - {None}) > 1:
+        raise InputError(
+            f"its column {stated.text!r} holds values in {' and '.join(spellings.values())}; "
+            "give its header and all its cells one unit"
+        )
+    bare = column.astype(object).mask(column.index.isin(parts.index), parts[0])
+    return bare, header(*spellings.values())._replace(text=stated.text, plain=stated.plain)
 
 
 def numbers(column: Any, name: str | None = None) -> Floats:
