@@ -12,6 +12,8 @@ import traceback
 import warnings
 from pathlib import Path
 
+import asammdf
+import matio
 import numpy as np
 import pandas as pd
 from support import FIXTURES, hill
@@ -54,7 +56,7 @@ def use_model(path):
 
 
 def samples(folder):
-    """(suffix, content, reader); a MAT file's content is its variables."""
+    """(suffix, content, reader); content is bytes, or a MAT file's variables."""
     speed = hill()
     stamps = pd.date_range("2025-01-01", periods=speed.size, freq="s")
     frame = pd.DataFrame({"Time": stamps, "Speed [km/h]": speed, "Altitude [m]": speed})
@@ -67,6 +69,16 @@ def samples(folder):
     yield ".csv", frame.to_csv(sep=";", decimal=",").encode("utf-16"), pydcg.fit
     for suffix in (".xlsx", ".parquet", ".csv.gz"):
         yield suffix, (folder / f"a{suffix}").read_bytes(), pydcg.fit
+    with asammdf.MDF() as mdf:
+        mdf.append(asammdf.Signal(speed, np.arange(speed.size), name="VehicleSpeed", unit="km/h"))
+        yield ".mf4", mdf.save(folder / "a.mf4").read_bytes(), pydcg.fit
+    for version, variables in (
+        ("v7.3", {"trip": {"velocity": speed, "Ts": 1.0}}),
+        ("v7.3", {"T": frame}),
+        ("v7", {"T": frame}),
+    ):
+        matio.save_to_mat(folder / "a.mat", variables, version=version)
+        yield ".mat", (folder / "a.mat").read_bytes(), pydcg.fit
     points = "".join(
         f'<trkpt lat="{x / 4e5}" lon="1"><time>{t.isoformat()}</time></trkpt>'
         for x, t in zip(speed.cumsum(), stamps, strict=True)
@@ -120,11 +132,11 @@ def fuzz(rounds, seed, folder):
         rng = random.Random(f"{seed} {number}")
         suffix, content, reader = cases[number % len(cases)]
         path = folder / f"damaged{suffix}"
-        if suffix == ".mat" and rng.random() < 0.6:
+        if isinstance(content, dict) and rng.random() < 0.6:
             name = rng.choice(list(content))
             mat.write_mat(path, content | {name: damaged_value(content[name], rng)}, packed=False)
         else:
-            if suffix == ".mat":
+            if isinstance(content, dict):
                 mat.write_mat(path, content, packed=False)
                 content = path.read_bytes()
             path.write_bytes(damaged_bytes(content, rng))

@@ -15,6 +15,12 @@ _KINDS = {
     "markov": "One representative, by search",
     "microtrip": "One representative, by micro-trips",
 }
+_ROAD_LOAD = {
+    "mass": ("Mass", "kg"),
+    "frontal_area": ("Frontal area", "m²"),
+    "drag_coefficient": ("Drag coefficient", ""),
+    "rolling_coefficient": ("Rolling coefficient", ""),
+}
 
 
 class Settings:
@@ -50,19 +56,25 @@ class Settings:
                 "stack-label"
             )
             self.route.classes("w-full")
+            self.vehicle: dict[str, ui.number] = {}
+            for pair in (("mass", "frontal_area"), ("drag_coefficient", "rolling_coefficient")):
+                with row():
+                    for name in pair:
+                        label, unit = _ROAD_LOAD[name]
+                        usual = f"{getattr(Vehicle, name):g}"
+                        self.vehicle[name] = number(label, suffix=unit, empty=usual)
             with row():
-                self.vehicle = {"mass": number("Mass", suffix="kg", empty=f"{Vehicle.mass:g}")}
                 self.vehicle["max_power"] = number("Power", suffix="kW", empty="any")
-            with row():
                 self.vehicle["grip"] = number("Grip", empty="any")
-                self.max_climb = number("Net climb within", suffix="m", empty="any")
             with row():
+                self.max_climb = number("Net climb within", suffix="m", empty="any")
                 self.mtf_tolerance = number("MTF within", suffix="%", empty="any")
+            with row():
                 self.statistic = ui.select(
                     list(STATISTICS), label="Statistic", value=Request.statistic
                 )
                 self.statistic.classes("grow basis-0")
-            self.level = ui.checkbox("Level road").props("dense")
+                self.level = ui.checkbox("Level road").props("dense").classes("grow basis-0")
         for field in (self.limit, self.variables, self.count, self.distance, purposes):
             field.bind_enabled_from(self.kind, "value", lambda kind: kind == "generate")
 

@@ -3,7 +3,7 @@
 from pydcg import api
 from pydcg.app.session import Result
 from pydcg.markup import html_table
-from pydcg.measures.fuel import ENERGY_HEADERS
+from pydcg.measures.fuel import ENERGY_HEADERS, is_metered
 from pydcg.measures.rules import RULE_HEADERS
 from pydcg.synthesis.cycle import Cycle
 from pydcg.synthesis.validation import TABLE_HEADERS
@@ -17,9 +17,12 @@ def characteristics(_: Result, cycle: Cycle) -> dict[str, str]:
 
 
 def energy(result: Result, _: Cycle) -> dict[str, str]:
-    """The vehicle's energy over all the cycles."""
-    table = api.energy(result.cycles, result.options.get("vehicle")).table()
-    return {"Energy over all cycles": html_table(ENERGY_HEADERS, table)}
+    """The vehicle's energy over all the cycles, with fuel as the trips metered it, if they did."""
+    vehicle, title = result.options.get("vehicle"), "Energy over all cycles"
+    metered = [trip for trip in result.origin.trips if is_metered(trip)]
+    model = api.calibrate_fuel(metered, vehicle) if metered else None
+    title += ", with fuel calibrated on your trips" if metered else ""
+    return {title: html_table(ENERGY_HEADERS, api.energy(result.cycles, vehicle, model).table())}
 
 
 def checks(result: Result, cycle: Cycle) -> dict[str, str]:

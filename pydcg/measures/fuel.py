@@ -84,13 +84,18 @@ def logged_fuel_rate(trip: Trip) -> Floats | None:
     return None if name is None else midpoints(trip.signals[name]) * factors[name]
 
 
+def is_metered(trip: Trip) -> bool:
+    """Whether the trip logged its fuel, and not only its air."""
+    return "fuel_rate" in trip.signals or "fuel_mass_rate" in trip.signals
+
+
 def fuelled(trips: Sequence[Trip]) -> list[tuple[Trip, Floats]]:
     """The trips that say how much fuel they used, each with its rate [l/h]."""
     rates = [(trip, logged_fuel_rate(trip)) for trip in trips]
     logged = [(trip, rate) for trip, rate in rates if rate is not None and np.isfinite(rate).any()]
     if not logged:
         raise InputError("These trips have no fuel rate or air flow; log one, with its unit.")
-    if any(not {"fuel_rate", "fuel_mass_rate"} & trip.signals.keys() for trip, _ in logged):
+    if not all(is_metered(trip) for trip, _ in logged):
         warnings.warn(
             "Fuel is estimated from air flow, as petrol burnt at λ = 1; a diesel uses less.",
             DataWarning,
