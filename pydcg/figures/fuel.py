@@ -16,6 +16,10 @@ def plot_fuel_by_class(use: FuelUse, ax: Axes | None = None) -> Axes:
     bars = ax.bar(use.classes[:, 0], use.classes[:, -1], color=BLUE)
     ax.set_xticks(use.classes[:, 0], [f"{speed:.0f}" for speed in use.classes[:, 3]])
     ax.bar_label(bars, fmt="%.1f")
+    if use.classes[:, -1].max() > 10 * use.classes[:, -1].min() > 0:
+        ax.set_yscale("log")  # a class that creeps would flatten the others
+        ax.set_ylim(bottom=use.classes[:, -1].min() / 3)
+        ax.yaxis.set_major_formatter("{x:g}")
     ax.grid(False, axis="x")
     return ax
 

@@ -28,6 +28,7 @@ LAYOUTS = {
     "German": lines("Zeit [s];Geschwindigkeit [km/h]", TIME, commas(SPEED), separator=";"),
     "quoted commas": lines("time,speed km/h", TIME, [f'"{v}"' for v in commas(SPEED)]),
     "thousands": lines("time [s];speed [km/h]", [f"{t:,}" for t in TIME], SPEED, separator=";"),
+    "wide digits": lines("time_s,speed_kmh", TIME, SPEED).replace("7", "\uff17"),
     "titles": "Speed test,car A\nMass,1500\n\n" + lines("time_s,speed_kmh", TIME, SPEED),
     "unit row": lines("Time,Speed\ns,km/h", TIME, SPEED),
     "units in cells": lines(
@@ -66,6 +67,12 @@ def test_text_layouts(written, layout):
 def test_encodings(written, encoding):
     text = lines("time_s;Vitesse véhicule [km/h];T [°C]", TIME, SPEED, TIME, separator=";")
     assert_is_the_trip(written(text, encoding=encoding), speed="Vitesse véhicule")
+
+
+def test_an_error_cell_does_not_turn_three_decimals_into_thousands(written):
+    time = ["#DIV/0!", *(f"{t:.3f}" for t in TIME[1:750])]
+    (trip,) = pydcg.read_trips(written(lines("time_s,speed_kmh", time, SPEED[:750])))
+    assert trip.speed.max() == 52.5 and 700 < trip.duration < 750
 
 
 def test_options_say_what_headers_do_not(written):

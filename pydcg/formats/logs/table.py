@@ -124,14 +124,15 @@ def numbers(column: Any, name: str | None = None) -> Floats:
 
 def _with_points(cells: Any) -> Any:
     """Numbers with a decimal point, and without marks between thousands."""
-    cells = cells.str.replace("[ \u00a0\u202f'’]", "", regex=True).str.replace("−", "-")  # noqa: RUF001
+    cells = cells.str.normalize("NFKC")  # wide digits, and spaces that do not break
+    cells = cells.str.replace("[ '’]", "", regex=True).str.replace("−", "-")  # noqa: RUF001
     for mark, point in (",."), (".,"):
         marked = cells.str.contains(mark, regex=False)
         grouped = rf"-?[1-9]\d{{0,2}}(?:\{mark}\d{{3}})+(?:\{point}\d+)?"
         # A mark that only ever precedes three digits, and never follows a lone zero, groups.
         if marked.any() and cells[marked].str.fullmatch(grouped).all():
-            others = cells[~marked & ~cells.str.fullmatch("-?0")]
-            if others.size or cells.str.contains(rf"\{point}|\{mark}.*\{mark}").any():
+            has_small_whole = cells.str.fullmatch("-?[1-9][0-9]{0,2}").any()
+            if has_small_whole or cells.str.contains(rf"\{point}|\{mark}.*\{mark}").any():
                 cells = cells.str.replace(mark, "", regex=False)
                 break
     return cells.str.replace(",", ".", regex=False)
