@@ -113,7 +113,7 @@ def _parsed(column: Any, format: str, day_first: bool) -> Floats:
     moments = pd.to_datetime(column, format=format, **options)
     if format != "mixed" and (missed := moments.isna() & column.notna()).any():
         # Some loggers leave out a fraction that is zero, or the time at midnight.
-        cells = texts(column[missed]).str.replace(r"(?<=:\d\d),", ".", regex=True)
+        cells = texts(column[missed]).str.replace(r"(:\d\d),", r"\1.", regex=True)
         with quietly():
             rest = pd.to_datetime(cells, format="mixed", **options | {"dayfirst": day_first})
         moments = moments.dt.as_unit("us").fillna(rest.dt.as_unit("us"))
