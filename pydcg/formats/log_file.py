@@ -7,6 +7,11 @@ from typing import Any
 TEXT_SUFFIXES = (".csv", ".tsv", ".txt", ".dat", ".log")
 
 
+def has_suffix(path: Path, suffixes: tuple[str, ...]) -> bool:
+    """Whether a file's name ends in one of these, in any letter case and also gzipped."""
+    return path.name.lower().removesuffix(".gz").endswith(suffixes)
+
+
 @dataclass(eq=False)
 class LogFile:
     """A path, and the file that is read next, since small text files parse faster together.

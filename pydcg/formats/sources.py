@@ -16,7 +16,7 @@ from pydcg.errors import ChoiceError, DataWarning, Error, FileError, InputError
 from pydcg.formats import mat
 from pydcg.formats.files import as_path
 from pydcg.formats.input_data import trip_from_fields, trips_from_struct
-from pydcg.formats.log_file import LogFile
+from pydcg.formats.log_file import LogFile, has_suffix
 from pydcg.formats.reading_options import SPEED_UNITS, ReadingOptions
 from pydcg.formats.recordings import SUFFIXES, as_recording, recordings_in
 from pydcg.synthesis.cycle import Cycle
@@ -113,9 +113,7 @@ def _files(source: str | os.PathLike[str]) -> list[Path]:
 
 def _is_log(relative: Path, file: Path) -> bool:
     hidden = any(part.startswith((".", "~$", "__MACOSX")) for part in relative.parts)
-    return (
-        not hidden and file.name.lower().removesuffix(".gz").endswith(SUFFIXES) and file.is_file()
-    )
+    return not hidden and has_suffix(file, SUFFIXES) and file.is_file()
 
 
 def read_portion(portion: Portion, options: ReadingOptions) -> Trips:

@@ -11,7 +11,7 @@ from pydcg.model.chain import Chain
 
 _SHIFTS = np.array([48, 32, 16, 0], np.uint64)
 _ZERO = 2**15  # where an acceleration of zero lies in its 16 bits
-_OFFSETS = np.array([0, _ZERO, 0, _ZERO], np.int32)
+_OFFSETS = np.array([0, _ZERO, 0, _ZERO])
 
 
 @kernel
@@ -60,10 +60,8 @@ class Tally(NamedTuple):
 
     def chain(self) -> Chain:
         """The chain with these counts."""
-        before, after = (self.keys >> np.uint64(32)).astype(np.uint32), self.keys.astype(np.uint32)
-        halves = Tally.of([before, after]).keys.astype(np.uint32)
-        states = np.column_stack(np.divmod(halves, 2**16)).astype(np.int32) - _OFFSETS[:2]
-        return Chain(states, halves.searchsorted(before), halves.searchsorted(after), self.counts)
+        moves = (self.keys[:, None] >> _SHIFTS & np.uint64(2**16 - 1)).astype(np.int64) - _OFFSETS
+        return Chain.from_moves(moves, self.counts)
 
 
 @kernel

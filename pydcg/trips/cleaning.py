@@ -23,11 +23,8 @@ _IMPOSSIBLE = 36.0  # a change of speed that no vehicle makes, 10 m/s² [km/h pe
 
 def clean(log: Log, ts: float, name: str, account: Account) -> list[Trip]:
     """Recordings at the sample time `ts` [s]. A gap in motion or an impossible jump ends one."""
-    if _is_orderly(log.time, log.speed):
-        time, speed = log.time, log.speed
-    else:
-        log = in_time_order(log, account)
-        time, speed = _samples(log, account)
+    log = in_time_order(log, account)
+    time, speed = _samples(log, account)
     spiking = mending.spikes(time, speed)
     if count := np.count_nonzero(spiking):
         account.mend("spikes", count)
@@ -54,18 +51,6 @@ def clean(log: Log, ts: float, name: str, account: Account) -> list[Trip]:
         _recording(even[part], ts, name, {key: values[part] for key, values in signals.items()})
         for part in stretches
     ]
-
-
-@kernel
-def _is_orderly(time: Floats, speed: Floats) -> bool:
-    """Whether each row has a later time than the last and a possible speed, and one moves."""
-    faults = moving = 0
-    for k in range(time.size):
-        faults += not (math.isfinite(time[k]) & (speed[k] >= 0) & (speed[k] <= MAX_SPEED))
-        moving += speed[k] > 0
-    for k in range(time.size - 1):
-        faults += time[k + 1] <= time[k]
-    return time.size > 1 and faults == 0 and moving > 0
 
 
 def _samples(log: Log, account: Account) -> tuple[Floats, Floats]:

@@ -30,12 +30,14 @@ def in_time_order(log: Log, account: Account) -> Log:
     if not (timed := np.isfinite(log.time)).all():
         account.mend("without a time", np.count_nonzero(~timed & ~np.isnan(log.speed)))
         log = log.rows(timed)
+    if (log.time[1:] >= log.time[:-1]).all():
+        return log
     steps = np.diff(log.time)
     if np.count_nonzero(steps < 0) > np.count_nonzero(steps > 0):
         account.mend("newest first", log.time.size)
         log, steps = log.rows(np.arange(log.time.size)[::-1]), -steps[::-1]
-    if not (steps < 0).any():
-        return log
+        if not (steps < 0).any():
+            return log
     ordered = log.rows(np.argsort(log.time, kind="stable"))
     # Sorting two runs of one clock into each other would make the speed leap to and fro.
     if _roughness(ordered.speed) > 1.5 * _roughness(log.speed):

@@ -147,8 +147,7 @@ def _time(
             )
         account.columns["time"] = f"rows {ts:g} s apart"
         return np.arange(rows) * checked_ts(ts)
-    known = (time[~np.isnan(time)] for time in (read[k][0] for k in good))
-    if good[1:] and max(paces := [typical(np.abs(np.diff(t))) for t in known]) > 1.2 * min(paces):
+    if len(good) > 1 and _disagree([read[k][0] for k in good]):
         raise ChoiceError(
             f"its time columns disagree; name one of {table.listed(good)} with time",
             "time",
@@ -157,6 +156,12 @@ def _time(
     time, how = read[good[0]]
     account.columns["time"] = f"{table.headers[good[0]]!r} in {how}"
     return time
+
+
+def _disagree(times: list[Floats]) -> bool:
+    """Whether time columns run at different paces."""
+    paces = [typical(np.abs(np.diff(time[~np.isnan(time)]))) for time in times]
+    return max(paces) > 1.2 * min(paces)
 
 
 @kernel

@@ -11,7 +11,7 @@ from typing import Any
 
 from pydcg.errors import Error, FileError
 from pydcg.formats.files import reading
-from pydcg.formats.log_file import TEXT_SUFFIXES, LogFile
+from pydcg.formats.log_file import TEXT_SUFFIXES, LogFile, has_suffix
 from pydcg.formats.logs.dialects import layout_of
 from pydcg.formats.logs.parsing import parsed, parsed_numbers
 from pydcg.formats.logs.table import Table
@@ -35,11 +35,8 @@ class _Text:
 
     def body(self) -> memoryview:
         """The rows of data."""
-        ends = [
-            0,
-            *(end.end() for end in islice(_LINE_END.finditer(self.content), self.layout.first)),
-        ]
-        return memoryview(self.content)[ends[-1] :]
+        above = islice(_LINE_END.finditer(self.content), self.layout.first)
+        return memoryview(self.content)[max((line.end() for line in above), default=0) :]
 
 
 def text_tables(file: LogFile) -> list[Table]:
@@ -68,13 +65,14 @@ def _alike(text: _Text, file: LogFile | None) -> list[_Text]:
     """The next files with this one's headers and dialect, as far as they are worth joining."""
     alike: list[_Text] = []
     room = _JOINT_BYTES - len(text.content)
-    while file is not None and file.path.name.lower().removesuffix(".gz").endswith(TEXT_SUFFIXES):
+    while file is not None and has_suffix(file.path, TEXT_SUFFIXES):
         with suppress(Error), reading(file.path, KIND):  # it fails again when its turn comes
             if file.text is None and file.path.stat().st_size < room:
                 file.text = _Text(file.path)
         if file.text is None or (room := room - len(file.text.content)) < 0:
             break
-        if (file.text.layout.headers, file.text.layout.dialect) != text.layout[:2]:
+        other = file.text.layout
+        if (other.headers, other.dialect) != (text.layout.headers, text.layout.dialect):
             break
         alike.append(file.text)
         file = file.following
