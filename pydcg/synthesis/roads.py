@@ -40,7 +40,7 @@ class Demands(NamedTuple):
 
 
 class Roads:
-    """Finds roads like a terrain's."""
+    """Finds roads like a terrain's, whose lowest and highest grade are `extremes`."""
 
     def __init__(self, terrain: Terrain) -> None:
         chain = terrain.moves.chain()
@@ -55,6 +55,7 @@ class Roads:
         self._shares = np.append(chain.outflow, 0) / chain.outflow.sum()
         levels, changes = self._chain.states.T
         self._grade = GRADES.value(levels - LEVEL_ROAD)
+        self.extremes = self._grade[: self._start].min(), self._grade[: self._start].max()
         self._traits = {"steepness": np.abs(self._grade), "roughness": CHANGES.value(abs(changes))}
 
     def grades(self, cells: int, demands: Demands, rng: Stream) -> Floats:

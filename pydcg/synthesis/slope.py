@@ -48,7 +48,8 @@ class Slopes:
         demands = Demands(*np.append(limits, ripple) / scale.mean())
         road = self._roads.grades(cells.size, demands, rng)
         road = np.interp(np.linspace(0, road.size - 1, cells.size), np.arange(road.size), road)
-        grade = self._levelled(np.interp(position, cells, scale * road + shift), trace, position)
+        road = np.clip(scale * road + shift, *self._roads.extremes)
+        grade = self._levelled(np.interp(position, cells, road), trace, position)
         if self._max_gain < math.inf:
             gain = np.nanmax(rde.elevation_gains(trace.speed, trace.ts, grade))
             grade *= self._max_gain / max(gain, self._max_gain)

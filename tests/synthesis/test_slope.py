@@ -76,3 +76,11 @@ def test_a_level_road_on_request_and_no_grade_from_nothing(hilly):
     assert pydcg.generate(pydcg.fit(hilly), grade=False)[0].grade is None
     with pytest.raises(pydcg.InputError, match="has no grade"):
         pydcg.generate("urban", grade=True)
+
+
+@pytest.mark.parametrize("source", ["hilly", "truck"])
+def test_no_hill_is_steeper_than_the_trips_steepest(request, source):
+    trips = request.getfixturevalue(source)
+    steepest = max(np.abs(trip.grade).max() for trip in trips)
+    cycles = pydcg.generate(pydcg.fit(trips), 100, seed=1)
+    assert max(np.abs(cycle.grade).max() for cycle in cycles) <= 1.06 * steepest  # half a level
