@@ -13,7 +13,7 @@ import pandas as pd
 from timing import SHARED, fastest
 
 import pydcg
-from pydcg.trips.log import MAX_SAMPLES
+from pydcg.cleaning.log import MAX_SAMPLES
 
 PARSERS = {
     "cmap": lambda file: pd.read_csv(file, parse_dates=["timestamp"]),

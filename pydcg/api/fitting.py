@@ -9,6 +9,7 @@ from typing import Any
 from pydcg._core.errors import InputError
 from pydcg._core.parallel import Progress, ordered_map
 from pydcg.api.references import check_some
+from pydcg.cleaning.account import Account
 from pydcg.io.logs.options import ReadingOptions
 from pydcg.io.logs.portion import Portion, Spared, read_portion
 from pydcg.io.logs.sources import check_accounts, portions, read_all
@@ -16,7 +17,6 @@ from pydcg.measures.categories import Category
 from pydcg.measures.states import Grid
 from pydcg.model.survey import Survey, warn_of_stranded_driving
 from pydcg.model.tpm import TPM
-from pydcg.trips.account import Account
 
 _SURVEYS_PER_SUM = 32
 

@@ -8,10 +8,10 @@ from pydcg._core.errors import InputError
 from pydcg._core.options import verb
 from pydcg._core.parallel import Progress, Reporting
 from pydcg.api.arguments import Source, Traces
+from pydcg.cleaning.account import LOGGED_TIME, Account, Trips
 from pydcg.io.logs import sources
 from pydcg.io.logs.options import AS_STATED, ReadingOptions
 from pydcg.io.logs.portion import Spared, read_portion
-from pydcg.trips.account import LOGGED_TIME, Account, Trips
 from pydcg.trips.trip import Trip
 
 __all__ = [

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from datetime import datetime
 from typing import Any
 
 import numpy as np
@@ -42,6 +43,8 @@ class Cycle:
         grade: Rise over run at each sample [-]; None on a level road.
         settings: The arguments that make this cycle again, the seed among them.
         vehicle: The car that its MTF is measured with: that of the TPM's trips.
+        start: When it begins, in local time; None for a cycle without a clock.
+        labels: What it belongs to, such as `{"vehicle": "7"}`.
     """
 
     velocity: Floats
@@ -54,6 +57,8 @@ class Cycle:
     grade: Floats | None = None
     settings: dict[str, Any] = field(default_factory=dict)
     vehicle: Vehicle = DEFAULT_VEHICLE
+    start: datetime | None = None
+    labels: dict[str, str] = field(default_factory=dict)
 
     @classmethod
     def of_trace(cls, trace: Trip, vel_res: float = VEL_RES, acc_res: float = ACC_RES) -> "Cycle":

@@ -5,11 +5,11 @@ import math
 import numpy as np
 
 from pydcg._core.arrays import Flags, Floats
+from pydcg.cleaning.splitting import runs_of
 from pydcg.measures.rules import Checklist, Rule, rule
 from pydcg.measures.states import KMH
 from pydcg.trips.grade import positions
 from pydcg.trips.resampling import resample
-from pydcg.trips.splitting import runs_of
 from pydcg.trips.trip import Trip
 
 URBAN_TOP, RURAL_TOP = 60.0, 90.0  # [km/h]

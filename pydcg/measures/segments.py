@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from pydcg._core.arrays import Floats, Ints
+from pydcg.cleaning.splitting import runs_of
 from pydcg.measures.states import KMH
-from pydcg.trips.splitting import runs_of
 from pydcg.trips.trip import Trip
 
 FEATURES = (

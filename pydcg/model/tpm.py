@@ -11,6 +11,7 @@ from pydcg._core import arguments
 from pydcg._core.arrays import Floats
 from pydcg._core.errors import InputError
 from pydcg._core.markup import html_table
+from pydcg.cleaning.account import Account
 from pydcg.measures.categories import CATEGORIES, Category
 from pydcg.measures.cloud import Cloud
 from pydcg.measures.states import Grid
@@ -20,7 +21,6 @@ from pydcg.model.tally import Tally
 from pydcg.model.terrain import Terrain
 from pydcg.model.traces import Traces
 from pydcg.sampling.chain import Chain
-from pydcg.trips.account import Account
 from pydcg.trips.vehicle import DEFAULT_VEHICLE, Vehicle
 
 IDLE = (0, 0)

@@ -10,12 +10,12 @@ import numpy as np
 from pydcg._core.arrays import Floats
 from pydcg._core.errors import ChoiceError, Error, FileError, collecting_warnings
 from pydcg.api.reading import before_and_after
+from pydcg.cleaning.account import Account
 from pydcg.io.logs.log_file import LogFile
 from pydcg.io.logs.options import ReadingOptions
 from pydcg.io.logs.portion import read_portion
 from pydcg.io.tpm_sources import as_tpm, is_tpm_like
 from pydcg.model.tpm import TPM
-from pydcg.trips.account import Account
 from pydcg.trips.trip import Trip
 
 CUT_OFF = "The upload was cut off; add the file again, or remove it."

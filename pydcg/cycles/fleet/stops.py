@@ -10,10 +10,10 @@ from typing import NamedTuple
 import numpy as np
 
 from pydcg._core.arrays import Floats, Ints
+from pydcg.cleaning.splitting import runs_of
 from pydcg.cycles.space import StateSpace
 from pydcg.sampling.random import Stream, generator
 from pydcg.sampling.task import Sampler
-from pydcg.trips.splitting import runs_of
 
 _DRAWS = 32  # sets of stops, of which the one that adds up best is stretched; more stretch less
 

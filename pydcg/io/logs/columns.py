@@ -8,6 +8,9 @@ import numpy as np
 
 from pydcg._core.arrays import Floats, Ints
 from pydcg._core.errors import ChoiceError, InputError
+from pydcg.cleaning.account import Account
+from pydcg.cleaning.corners import are_corners
+from pydcg.cleaning.log import Log
 from pydcg.io.logs import groups, positions
 from pydcg.io.logs.clock import ASSUMED
 from pydcg.io.logs.headers import UNITS, Header, header
@@ -15,9 +18,6 @@ from pydcg.io.logs.options import SPEED_UNITS, ReadingOptions
 from pydcg.io.logs.speeds import best_speed
 from pydcg.io.logs.table import Table, numbers, without_units
 from pydcg.io.logs.timing import Timing
-from pydcg.trips.account import Account
-from pydcg.trips.corners import are_corners
-from pydcg.trips.log import Log
 
 _SIGNALS = [quantity for quantity in UNITS if quantity not in ("speed", "time")]
 _CHECKED_ROWS = 100_000  # enough to tell a unit by

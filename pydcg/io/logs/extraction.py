@@ -7,6 +7,10 @@ from pathlib import Path
 import numpy as np
 
 from pydcg._core.errors import ChoiceError, InputError
+from pydcg.cleaning.account import LOGGED_TIME, Account
+from pydcg.cleaning.cleaning import NoDrivingError, check_size, clean
+from pydcg.cleaning.gaps import SparseError
+from pydcg.cleaning.log import Log
 from pydcg.io.files import reading
 from pydcg.io.logs.clock import ASSUMED
 from pydcg.io.logs.columns import Columns
@@ -15,10 +19,6 @@ from pydcg.io.logs.options import LOG_TS, ReadingOptions
 from pydcg.io.logs.readers import binary, nmea, other_formats, text, vbo, vecto
 from pydcg.io.logs.readers.long_tables import one_column_per_signal
 from pydcg.io.logs.table import Table, default_headers
-from pydcg.trips.account import LOGGED_TIME, Account
-from pydcg.trips.cleaning import NoDrivingError, check_size, clean
-from pydcg.trips.gaps import SparseError
-from pydcg.trips.log import Log
 from pydcg.trips.rules import DEFAULT_RULES
 from pydcg.trips.trip import MAX_SPEED, Trip
 

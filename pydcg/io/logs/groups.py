@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 
 from pydcg._core.arrays import Floats, Ints
+from pydcg.cleaning.gaps import LONGEST_STEP
+from pydcg.cleaning.log import roughness
 from pydcg.io.logs.table import Table
-from pydcg.trips.gaps import LONGEST_STEP
-from pydcg.trips.log import roughness
 
 Groups = list[tuple[str, Ints | slice]]
 """The name and the rows of each."""

@@ -9,10 +9,10 @@ from dataclasses import replace
 from typing import Any, TypeAlias, TypeVar
 
 from pydcg._core.errors import ChoiceError, Error
+from pydcg.cleaning.account import LOGGED_TIME, Account, Trips
 from pydcg.io.logs.log_file import LogFile
 from pydcg.io.logs.options import NoColumnError, ReadingOptions
 from pydcg.io.logs.recordings import recordings_in
-from pydcg.trips.account import LOGGED_TIME, Account, Trips
 from pydcg.trips.resampling import resample
 from pydcg.trips.trip import Trip
 

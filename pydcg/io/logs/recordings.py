@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from pydcg._core.errors import FileError, InputError
+from pydcg.cleaning.account import Account
 from pydcg.cycles.cycle import Cycle
 from pydcg.io import mat
 from pydcg.io.logs.log_file import LogFile
@@ -11,7 +12,6 @@ from pydcg.io.logs.options import ReadingOptions
 from pydcg.io.thesis.cycles_file import cycles_from_struct, is_cycles
 from pydcg.io.thesis.input_data import trips_from_struct
 from pydcg.io.thesis.tpm_file import is_tpm
-from pydcg.trips.account import Account
 from pydcg.trips.trip import Trip
 
 

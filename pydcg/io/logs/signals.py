@@ -7,10 +7,10 @@ import numpy as np
 
 from pydcg._core.arrays import Floats, typical
 from pydcg._core.errors import InputError
+from pydcg.cleaning.account import Account
+from pydcg.cleaning.log import MAX_SAMPLES, Log, in_time_order
 from pydcg.io import mat
 from pydcg.io.logs.options import ReadingOptions
-from pydcg.trips.account import Account
-from pydcg.trips.log import MAX_SAMPLES, Log, in_time_order
 from pydcg.trips.resampling import onto_grid
 
 

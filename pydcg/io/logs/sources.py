@@ -13,6 +13,7 @@ import numpy as np
 
 from pydcg._core import arguments
 from pydcg._core.errors import ChoiceError, FileError, InputError, warn
+from pydcg.cleaning.account import Account
 from pydcg.cycles.cycle import Cycle
 from pydcg.io import mat
 from pydcg.io.builtin.standards import standard, standard_name
@@ -23,7 +24,6 @@ from pydcg.io.logs.options import SPEED_UNITS, ReadingOptions
 from pydcg.io.logs.portion import Portion, Result, Spared, recordings_of, settled
 from pydcg.io.logs.recordings import as_recording
 from pydcg.io.thesis.input_data import trip_from_fields, trips_from_struct
-from pydcg.trips.account import Account
 from pydcg.trips.trip import Trip
 
 _SAMPLES_PER_PORTION = 500_000

@@ -6,10 +6,10 @@ import numpy as np
 
 from pydcg._core.arrays import Floats, typical
 from pydcg._core.errors import ChoiceError
+from pydcg.cleaning.gaps import LONGEST_STEP
 from pydcg.io.logs.headers import Header
 from pydcg.io.logs.options import SPEED_UNITS
 from pydcg.io.logs.table import Table
-from pydcg.trips.gaps import LONGEST_STEP
 
 _AGREEMENT = 0.08  # a speedometer and a GPS differ by less than this share
 

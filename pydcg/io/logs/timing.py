@@ -7,10 +7,10 @@ import numpy as np
 from pydcg._core.arrays import Floats, typical
 from pydcg._core.compiled import kernel
 from pydcg._core.errors import ChoiceError, InputError
+from pydcg.cleaning.account import Account
 from pydcg.io.logs.clock import ASSUMED, seconds
 from pydcg.io.logs.options import ReadingOptions
 from pydcg.io.logs.table import Table, without_units
-from pydcg.trips.account import Account
 from pydcg.trips.trip import checked_ts
 
 

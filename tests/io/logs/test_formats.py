@@ -130,7 +130,7 @@ def test_other_formats_are_named(written, name, content, kind):
 
 def test_too_many_rows_or_bytes_are_refused(tmp_path, monkeypatch):
     (tmp_path / "a.csv.gz").write_bytes(gzip.compress(b"t,kph\n" + b"1,1\n" * 10**4))
-    monkeypatch.setattr("pydcg.trips.cleaning.MAX_SAMPLES", 9000)
+    monkeypatch.setattr("pydcg.cleaning.cleaning.MAX_SAMPLES", 9000)
     with pytest.raises(pydcg.InputError, match="over 9,000 samples"):
         pydcg.read_trips(tmp_path)
     monkeypatch.setattr(text, "MAX_BYTES", 20_000)

@@ -8,12 +8,12 @@ import numpy as np
 import pandas as pd
 
 from pydcg._core.errors import InputError, import_extra
+from pydcg.cleaning.cleaning import check_size
 from pydcg.io.files import quietly, reading
 from pydcg.io.logs.headers import header
 from pydcg.io.logs.readers.layout import HEAD_ROWS, find_headers
 from pydcg.io.logs.readers.text import check_bytes, opened
 from pydcg.io.logs.table import Table
-from pydcg.trips.cleaning import check_size
 
 
 def sheet_tables(path: Path) -> list[Table]:

@@ -7,10 +7,10 @@ from typing import IO, Any
 import pandas as pd
 
 from pydcg._core.errors import FileError
+from pydcg.cleaning.cleaning import check_size
 from pydcg.io.files import quietly, reading
 from pydcg.io.logs.readers.dialects import Layout, layout_of
 from pydcg.io.logs.table import Table
-from pydcg.trips.cleaning import check_size
 
 KIND = "a table of text"
 MAX_BYTES = 2**29  # unpacked

@@ -5,9 +5,9 @@ from dataclasses import replace
 import numpy as np
 
 from pydcg._core.errors import InputError
+from pydcg.cleaning.corners import ACCELERATION, driven
 from pydcg.io.logs.headers import header
 from pydcg.io.logs.table import Table, numbers
-from pydcg.trips.corners import ACCELERATION, driven
 
 _UNITS = {"t": "s", "v": "km/h", "grad": "%"}
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from pydcg._core.arrays import Flags, Floats, Ints
 from pydcg._core.compiled import kernel
-from pydcg.trips.drift import DRIFT, wanders
+from pydcg.cleaning.drift import DRIFT, wanders
 from pydcg.trips.rules import Rules
 from pydcg.trips.trip import Trip
 

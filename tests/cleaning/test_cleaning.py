@@ -6,10 +6,10 @@ from hypothesis import strategies as st
 from support import hill
 
 import pydcg
-from pydcg.trips.account import Account
-from pydcg.trips.cleaning import clean
+from pydcg.cleaning.account import Account
+from pydcg.cleaning.cleaning import clean
+from pydcg.cleaning.log import Log
 from pydcg.trips.grade import grade_from_altitude, positions
-from pydcg.trips.log import Log
 
 TIME = np.arange(400.0)
 

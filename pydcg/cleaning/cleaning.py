@@ -7,15 +7,15 @@ import numpy as np
 from pydcg._core.arrays import Flags, Floats
 from pydcg._core.compiled import kernel
 from pydcg._core.errors import ChoiceError, InputError
-from pydcg.trips import mending
-from pydcg.trips.account import Account
-from pydcg.trips.drift import DRIFT, stop_drift
-from pydcg.trips.gaps import Timeline, timeline
+from pydcg.cleaning import mending
+from pydcg.cleaning.account import Account
+from pydcg.cleaning.drift import DRIFT, stop_drift
+from pydcg.cleaning.gaps import Timeline, timeline
+from pydcg.cleaning.log import MAX_SAMPLES, Log, in_time_order
+from pydcg.cleaning.splitting import runs_of
 from pydcg.trips.grade import grade_from_altitude
-from pydcg.trips.log import MAX_SAMPLES, Log, in_time_order
 from pydcg.trips.resampling import onto_grid
 from pydcg.trips.rules import DEFAULT_RULES, Rules
-from pydcg.trips.splitting import runs_of
 from pydcg.trips.trip import BRIDGED, MAX_SPEED, Trip
 from pydcg.trips.vehicle import DEFAULT_VEHICLE
 

@@ -8,7 +8,7 @@ import numpy as np
 from pydcg._core.arrays import Floats, Ints, typical
 from pydcg._core.compiled import kernel
 from pydcg._core.errors import InputError
-from pydcg.trips.account import Account
+from pydcg.cleaning.account import Account
 from pydcg.trips.rules import Rules
 
 LONGEST_STEP = 8.0  # of steady sampling that still shows accelerations [s]

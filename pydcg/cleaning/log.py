@@ -6,7 +6,7 @@ import numpy as np
 
 from pydcg._core.arrays import Flags, Floats, Ints
 from pydcg._core.errors import InputError
-from pydcg.trips.account import Account
+from pydcg.cleaning.account import Account
 
 MAX_SAMPLES = 5_000_000  # of one file, as rows and after resampling
 _RESTART = 30.0  # a clock that goes back further may have been reset [s]

@@ -7,8 +7,8 @@ from typing import SupportsInt
 
 from pydcg._core.arrays import Floats
 from pydcg._core.errors import Error
+from pydcg.cleaning.splitting import split
 from pydcg.trips.rules import Rules
-from pydcg.trips.splitting import split
 from pydcg.trips.trip import Trip
 
 LOGGED_TIME = "logged_time"  # the signal that ties a trip's samples to an account's `raw` ones

@@ -4,8 +4,8 @@ import numpy as np
 
 from pydcg._core.arrays import Floats
 from pydcg._core.errors import InputError
-from pydcg.trips.log import MAX_SAMPLES, Log
-from pydcg.trips.splitting import runs_of
+from pydcg.cleaning.log import MAX_SAMPLES, Log
+from pydcg.cleaning.splitting import runs_of
 
 ACCELERATION = 1.0  # with which target speeds are followed [m/s²]
 _MOST_CORNERS = 2000

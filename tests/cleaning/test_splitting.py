@@ -6,11 +6,11 @@ from support import hill
 
 import pydcg
 from pydcg import Trip
+from pydcg.cleaning import splitting
+from pydcg.cleaning.splitting import split
 from pydcg.io import mat
 from pydcg.io.thesis.input_data import trips_to_struct
-from pydcg.trips import splitting
 from pydcg.trips.rules import Rules, as_rules
-from pydcg.trips.splitting import split
 
 THESIS = as_rules("thesis")
 

@@ -1,0 +1,1 @@
+"""From a log's raw samples to trips, and the account of that."""
