@@ -68,7 +68,13 @@ class Cycle:
         velocity, acceleration = (states * grid[1:]).T.copy()
         values = as_dict(measure(states, grid, road_load(trace.vehicle)))
         measured = velocity, acceleration, trace.speed, trace.ts, values, trace.name
-        return cls(*measured, grade=trace.grade, vehicle=trace.vehicle)
+        return cls(
+            *measured,
+            grade=trace.grade,
+            vehicle=trace.vehicle,
+            start=trace.start,
+            labels=dict(trace.labels),
+        )
 
     @property
     def time(self) -> Floats:

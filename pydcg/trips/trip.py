@@ -1,6 +1,8 @@
 """One measured trip."""
 
+import reprlib
 from collections.abc import Callable, Mapping
+from datetime import datetime
 from typing import Any
 
 import numpy as np
@@ -27,6 +29,8 @@ class Trip:
         grade: Rise over run at each sample [-], or None.
         name: Where the trip comes from: its file, and its vehicle where the file has several.
         signals: Other logged values at each sample, by name. They may hold NaN.
+        start: The time of its first sample, in the log's local time; None without a clock.
+        labels: What it belongs to, such as `{"vehicle": "bus 7"}`.
         rules: Those that it was split by. They hold again when it is given to another verb.
 
     Examples:
@@ -44,12 +48,16 @@ class Trip:
         grade: ArrayLike | None = None,
         name: str = "",
         signals: Mapping[str, ArrayLike] | None = None,
+        start: datetime | str | None = None,
+        labels: Mapping[str, object] | None = None,
     ) -> None:
         self.speed = checked_speed(speed)
         self.ts = checked_ts(ts)
         self.vehicle = as_vehicle(vehicle)
         self.grade = None if grade is None else arguments.finite_vector(grade, "grade")
         self.name = str(name)
+        self.start = checked_start(start)
+        self.labels = checked_labels(labels)
         self.signals = {key: arguments.vector(value, key) for key, value in (signals or {}).items()}
         for key, values in {"grade": self.grade, **self.signals}.items():
             if values is not None and values.size != self.speed.size:
@@ -95,18 +103,23 @@ class Trip:
         grade: Floats | None,
         name: str,
         signals: dict[str, Floats],
+        start: datetime | None = None,
+        labels: Mapping[str, str] | None = None,
     ) -> "Trip":
         """A trip from values that are known to be valid."""
         trip = object.__new__(cls)
         trip.speed, trip.ts, trip.vehicle = speed, ts, vehicle
         trip.grade, trip.name, trip.signals = grade, name, signals
+        trip.start, trip.labels = start, dict(labels or {})
         return trip
 
     def derived(self, speed: Floats, ts: float, convert: Callable[[str, Floats], Floats]) -> "Trip":
         """This trip with new samples; `convert(name, values)` maps the grade and each signal."""
         grade = None if self.grade is None else convert("grade", self.grade)
         signals = {key: convert(key, values) for key, values in self.signals.items()}
-        trip = Trip.unchecked(speed, ts, self.vehicle, grade, self.name, signals)
+        trip = Trip.unchecked(
+            speed, ts, self.vehicle, grade, self.name, signals, self.start, self.labels
+        )
         trip.rules = self.rules
         return trip
 
@@ -117,6 +130,30 @@ class Trip:
 def checked_ts(ts: Any) -> float:
     """A usable sample time [s]."""
     return arguments.number(ts, "The sample time ts [s]", *TS_RANGE)
+
+
+def checked_start(start: Any) -> datetime | None:
+    """A local time without a zone, from a datetime or from text such as `2024-03-01 07:30`."""
+    if start is None:
+        return None
+    try:
+        moment = datetime.fromisoformat(str(start))
+    except ValueError:
+        raise InputError(
+            f"start must be a date and time, such as '2024-03-01 07:30', not {reprlib.repr(start)}."
+        ) from None
+    return moment.replace(tzinfo=None)
+
+
+def checked_labels(labels: Any) -> dict[str, str]:
+    """Labels as text."""
+    if labels is None:
+        return {}
+    if not isinstance(labels, Mapping):
+        raise InputError(
+            f"labels must be a dict, such as {{'vehicle': 'bus 7'}}, not {reprlib.repr(labels)}."
+        )
+    return {str(key): str(value) for key, value in labels.items()}
 
 
 def checked_speed(speed: Any) -> Floats:

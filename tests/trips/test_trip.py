@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 import pydcg
+from pydcg.api.reading import read_traces
 
 
 @pytest.mark.parametrize(
@@ -38,3 +39,17 @@ def test_bad_input_says_what_to_do(arguments, message):
 def test_distance_and_duration():
     trip = pydcg.Trip([0, 36, 36, 0], ts=2)
     assert (trip.duration, trip.distance) == (6, pytest.approx(0.04))
+
+
+def test_start_and_labels_pass_through_resampling_and_a_cycle():
+    speed = [0, 18, 36, 18, 0]
+    trip = pydcg.Trip(speed, ts=2, start="2024-03-01T07:30+01:00", labels={"vehicle": 7})
+    (resampled,) = read_traces(trip, ts=1)
+    (again,) = read_traces(pydcg.Cycle.of_trace(resampled))
+    assert (str(again.start), again.labels) == ("2024-03-01 07:30:00", {"vehicle": "7"})
+
+
+@pytest.mark.parametrize("wrong", [{"start": "soon"}, {"start": 5}, {"labels": "bus"}])
+def test_a_wrong_start_or_label_is_refused(wrong):
+    with pytest.raises(pydcg.InputError, match="must be a"):
+        pydcg.Trip([0, 1, 0], **wrong)

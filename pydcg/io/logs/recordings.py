@@ -54,7 +54,14 @@ def recordings_in(
 
 def as_recording(cycle: Cycle) -> Trip:
     """A cycle's speed trace, as if it had been measured."""
-    return Trip(cycle.speed, cycle.ts, grade=cycle.grade, name=cycle.tpm_name)
+    return Trip(
+        cycle.speed,
+        cycle.ts,
+        grade=cycle.grade,
+        name=cycle.tpm_name,
+        start=cycle.start,
+        labels=cycle.labels,
+    )
 
 
 def _refuse_own(path: Path, variables: dict[str, Any]) -> None:
