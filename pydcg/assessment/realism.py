@@ -17,9 +17,12 @@ def check_realism(trace: Trip, tpm: TPM, vehicle: Vehicle) -> Checklist:
         raise InputError(f"The TPM {tpm.name!r} lacks its trips' extremes; fit it with pydcg.")
     own = extremes(to_states(resample(trace, tpm.ts).speed, tpm.grid), tpm.grid)
     rules = [rule(name, own[k], high=tpm.extremes[k]) for k, name in enumerate(EXTREMES)]
-    if vehicle.has_limits:
+    if vehicle.max_power is not None or vehicle.grip is not None:
         velocity, acceleration, grade = intervals(trace)
         force = wheel_forces(vehicle, velocity, acceleration, grade).total
         spare = round(float(spare_force(vehicle, velocity, force).min()), 3)
         rules.append(rule("Least spare force within power and grip [N]", spare, 0))
+    if vehicle.max_speed is not None:
+        top_speed = round(float(trace.speed.max()), 3)
+        rules.append(rule("Top speed [km/h]", top_speed, high=vehicle.max_speed))
     return Checklist.of(trace.name, rules)

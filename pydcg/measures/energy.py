@@ -40,10 +40,11 @@ def wheel_forces(
 ) -> Forces:
     """Forces at velocities [km/h], accelerations [m/s²] and grades [rise over run]."""
     level = np.broadcast_to(1 / np.hypot(1, grade), velocity.shape)
+    mps = velocity / KMH
     return Forces(
-        vehicle.drag_factor * (velocity / KMH) ** 2,
-        vehicle.rolling_force * level * (velocity > 0),
-        vehicle.mass * acceleration,
+        vehicle.drag_factor * mps**2,
+        vehicle.rolling_force * level * (velocity > 0) + vehicle.linear_factor * mps,
+        vehicle.inertial_mass * acceleration,
         vehicle.mass * GRAVITY * grade * level,
     )
 
@@ -116,7 +117,9 @@ def spare_force(vehicle: Vehicle, velocity: Floats, force: Floats) -> Floats:
 
 
 def is_drivable(trip: Trip, vehicle: Vehicle) -> bool:
-    """Whether every interval lies within the vehicle's power and grip."""
+    """Whether the whole trip lies within the vehicle's power, grip and top speed."""
+    if vehicle.max_speed is not None and trip.speed.max() > vehicle.max_speed + 1e-6:
+        return False
     velocity, acceleration, grade = intervals(trip)
     force = wheel_forces(vehicle, velocity, acceleration, grade).total
     return bool(spare_force(vehicle, velocity, force).min() >= -1e-6)

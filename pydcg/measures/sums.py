@@ -89,7 +89,7 @@ class RoadLoad(NamedTuple):
 
 def road_load(vehicle: Vehicle) -> RoadLoad:
     """The vehicle's coefficients."""
-    return RoadLoad(vehicle.drag_factor, vehicle.rolling_force, vehicle.mass)
+    return RoadLoad(vehicle.drag_factor, vehicle.rolling_force, vehicle.inertial_mass)
 
 
 @subroutine

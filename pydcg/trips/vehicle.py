@@ -1,15 +1,25 @@
-"""The car whose road load turns a speed into a force."""
+"""The vehicle whose road load turns a speed into a force."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Annotated, Any
 
 from pydcg._core import arguments
 from pydcg._core.errors import InputError
-from pydcg._core.options import Kind, Number, Option, documented, options_of
+from pydcg._core.options import (
+    Kind,
+    Number,
+    Option,
+    changed,
+    documented,
+    options_of,
+    refuse_unused,
+)
 
 AIR_DENSITY = 1.2  # [kg/m³]; the thesis gives none
 GRAVITY = 9.81  # [m/s²]
+_KMH = 3.6  # km/h in one m/s
 
 THESIS_FIELDS = {
     "mv": "mass",
@@ -17,6 +27,25 @@ THESIS_FIELDS = {
     "Cr": "rolling_coefficient",
     "Af": "frontal_area",
 }
+REPLACED_BY_ROAD_LOAD = ("drag_coefficient", "rolling_coefficient", "frontal_area")
+
+# The unit and range of each coast-down term. A fit often makes the linear term negative.
+_COAST_DOWN_TERMS = (("N", 0, 1e7), ("N/(km/h)", -1e4, 1e4), ("N/(km/h)²", 0, 30))
+
+
+class _CoastDown(Kind):
+    """The three terms of a coast-down curve, as numbers or as text."""
+
+    def checked(self, value: Any, name: str) -> tuple[float, ...]:
+        terms = _numbers_in(value) if isinstance(value, str) else arguments.vector(value, name)
+        if len(terms) != len(_COAST_DOWN_TERMS):
+            raise InputError(
+                f"{name} must be three numbers, in N, N/(km/h) and N/(km/h)², such as 120,0.6,0.03."
+            )
+        return tuple(
+            arguments.number(term, f"{name} [{unit}]", low, high)
+            for term, (unit, low, high) in zip(terms, _COAST_DOWN_TERMS, strict=True)
+        )
 
 
 @dataclass(frozen=True)
@@ -27,6 +56,8 @@ class Vehicle:
         >>> bus = pydcg.Vehicle(14_000, 0.7, 0.008, 8, max_power=200, auxiliary_power=8)
         >>> round(bus.rolling_force)
         1099
+        >>> print(pydcg.Vehicle(1900, road_load=(120, 0.6, 0.03), max_speed=160))
+        1900 kg, road load 120/0.6/0.03, max speed 160 km/h
     """
 
     mass: Annotated[float, Option("The thesis's mv.", Number(10, 1e6), "kg")] = 1600.0
@@ -61,26 +92,99 @@ class Vehicle:
     recuperation_max_power: Annotated[
         float | None, Option("At the wheels; by default max_power.", Number(0, 1e5), "kW")
     ] = None
+    max_speed: Annotated[
+        float | None, Option("The top speed; by default unlimited.", Number(5, 600), "km/h")
+    ] = None
+    road_load: Annotated[
+        tuple[float, float, float] | None,
+        Option(
+            "The coast-down terms f0, f1 and f2, in N, N/(km/h) and N/(km/h)². They take the place "
+            "of the two coefficients and the frontal area.",
+            _CoastDown(),
+            example="120,0.6,0.03",
+        ),
+    ] = None
+    rotating_mass: Annotated[
+        float,
+        Option(
+            "The inertia of wheels and drive, as a mass that counts only when the speed changes.",
+            Number(0, 1e6),
+            "kg",
+        ),
+    ] = 0.0
+    air_density: Annotated[
+        float,
+        Option(
+            f"Scales the drag. A coast-down term f2 is taken to hold at {AIR_DENSITY} kg/m³.",
+            Number(0.3, 2),
+            "kg/m³",
+        ),
+    ] = AIR_DENSITY
+    final_drive_ratio: Annotated[
+        float,
+        Option(
+            "Turns of the motor for each turn of the wheels. With 1, torque is that at the wheels.",
+            Number(0.1, 1000),
+        ),
+    ] = 1.0
 
     def __post_init__(self) -> None:
         for name, option in options_of(type(self)).items():
             checked = option.checked(getattr(self, name), f"The vehicle's {name}")
             object.__setattr__(self, name, checked)
+        if self.road_load is not None:
+            unused = [name for name in self.changed() if name in REPLACED_BY_ROAD_LOAD]
+            refuse_unused(unused, "The vehicle's road_load already holds its drag and rolling")
+
+    def changed(self) -> dict[str, Any]:
+        """The fields that differ from the thesis's car."""
+        return changed(Vehicle, vars(self))
 
     @property
     def has_limits(self) -> bool:
-        """Whether power or grip is limited."""
-        return self.max_power is not None or self.grip is not None
+        """Whether power, grip or speed is limited."""
+        return any(limit is not None for limit in (self.max_power, self.grip, self.max_speed))
+
+    @property
+    def rolling_force(self) -> float:
+        """The resistance on a level road that does not depend on speed [N]."""
+        if self.road_load is not None:
+            return self.road_load[0]
+        return self.mass * GRAVITY * self.rolling_coefficient
+
+    @property
+    def linear_factor(self) -> float:
+        """Resistance per speed [N/(m/s)]. Only a coast-down curve has it."""
+        return 0.0 if self.road_load is None else self.road_load[1] * _KMH
 
     @property
     def drag_factor(self) -> float:
         """Aerodynamic force per squared speed [N/(m/s)²]."""
-        return 0.5 * AIR_DENSITY * self.frontal_area * self.drag_coefficient
+        if self.road_load is not None:
+            return self.road_load[2] * _KMH**2 * self.air_density / AIR_DENSITY
+        return 0.5 * self.air_density * self.frontal_area * self.drag_coefficient
 
     @property
-    def rolling_force(self) -> float:
-        """Rolling resistance on a level road [N]."""
-        return self.mass * GRAVITY * self.rolling_coefficient
+    def inertial_mass(self) -> float:
+        """The mass that resists a change of speed [kg]."""
+        return self.mass + self.rotating_mass
+
+    def __str__(self) -> str:
+        """The name by which tables and plots call it: its road load, and all that was changed."""
+        if self.road_load is None:
+            resistance = (
+                f"Cd {self.drag_coefficient:g}, Cr {self.rolling_coefficient:g}, "
+                f"Af {self.frontal_area:g} m²"
+            )
+        else:
+            resistance = "road load " + "/".join(f"{term:g}" for term in self.road_load)
+        others = [
+            f"{name.replace('_', ' ')} {value:g} {options_of(Vehicle)[name].unit}".strip()
+            for name, value in self.changed().items()
+            if name not in (*THESIS_FIELDS.values(), "road_load")
+        ]
+        words = ", ".join([f"{self.mass:g} kg", resistance, *others])
+        return words if self.changed() else f"the thesis's car ({words})"
 
 
 Vehicle.__doc__ = documented(Vehicle)
@@ -113,9 +217,17 @@ def vehicle_option(help: str) -> Option:
     )
 
 
-def _from_text(text: str) -> dict[str, float]:
+def _from_text(text: str) -> dict[str, list[float]]:
+    # A comma ends a field only where a name follows, as road_load has commas of its own.
+    pairs = [part.split("=") for part in re.split(r",(?=[^,]*=)", text)]
+    if any(len(pair) != 2 or not _numbers_in(pair[1]) for pair in pairs):
+        raise InputError("Give the vehicle as in mass=1200,max_power=60,grip=0.8.")
+    return {name.strip().replace("-", "_"): _numbers_in(value) for name, value in pairs}
+
+
+def _numbers_in(text: str) -> list[float]:
+    """The numbers in a text such as `120,0.6,0.03`; none if it holds anything else."""
     try:
-        pairs = (part.split("=") for part in text.split(","))
-        return {name.strip().replace("-", "_"): float(number) for name, number in pairs}
-    except ValueError as error:
-        raise InputError("Give the vehicle as in mass=1200,max_power=60,grip=0.8.") from error
+        return [float(word) for word in re.split(r"[\s,/]+", text.strip(" ()[]"))]
+    except ValueError:
+        return []

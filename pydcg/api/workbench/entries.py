@@ -42,6 +42,8 @@ def label_of(option: Option) -> str:
 
 def text_of(value: Any) -> str:
     """A value as it would be typed."""
+    if isinstance(value, tuple):
+        return ",".join(map(text_of, value))
     return "" if value is None else f"{value:.10g}" if isinstance(value, float) else str(value)
 
 

@@ -11,7 +11,7 @@ from pydcg.api.workbench.entries import EntryError, Texts, read_entries, read_en
 from pydcg.cycles.request import Request
 from pydcg.measures.variables import ENERGY, UNITS, VARIABLES
 from pydcg.model.tpm import TPM
-from pydcg.trips.vehicle import Vehicle
+from pydcg.trips.vehicle import REPLACED_BY_ROAD_LOAD, Vehicle
 
 
 class Purpose(NamedTuple):
@@ -117,7 +117,7 @@ def call_of(texts: Texts, tpm: TPM) -> Call:
     """What a form asks for, or `EntryError`."""
     values = read_entries(fields_for(texts, tpm), texts)
     if car := {name: values[name] for name in _CAR if name in values}:
-        values["vehicle"] = changed(Vehicle, vars(tpm.vehicle)) | car
+        values["vehicle"] = _completed(car, tpm.vehicle)
     if values["purpose"] == "representative":
         values = {key.removeprefix("one_"): value for key, value in values.items()}
         return Call("representative_cycle", changed(representative_cycle, values))
@@ -125,6 +125,14 @@ def call_of(texts: Texts, tpm: TPM) -> Call:
         both = "Give Duration or Distance, not both."
         raise EntryError({"duration": both, "distance": both})
     return Call("generate", changed(generate, values | _aim(values["purpose"], values)))
+
+
+def _completed(entered: dict[str, Any], own: Vehicle) -> dict[str, Any]:
+    """The entered fields, and those of the TPM's vehicle that they do not replace."""
+    replaced = set(REPLACED_BY_ROAD_LOAD) if "road_load" in entered else set()
+    if entered.keys() & REPLACED_BY_ROAD_LOAD:
+        replaced.add("road_load")
+    return {k: value for k, value in own.changed().items() if k not in replaced} | entered
 
 
 def _aim(purpose: str, values: dict[str, Any]) -> dict[str, Any]:

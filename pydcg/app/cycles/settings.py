@@ -81,4 +81,6 @@ class Settings(ui.card):
         self._own.visible = not self._save.visible
         self._facts.text = f"Trips: {origin.tpm.summary()['Trips']}" if origin else ""
         car = origin.tpm.vehicle if origin else Vehicle()
-        self.form.suggest({k: text_of(getattr(car, k)) or "no limit" for k in options_of(Vehicle)})
+        shown = {name: text_of(getattr(car, name)) for name in options_of(Vehicle)}
+        shown["road_load"] = shown["road_load"] or "from the coefficients"
+        self.form.suggest({name: text or "no limit" for name, text in shown.items()})

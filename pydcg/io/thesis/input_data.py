@@ -5,9 +5,9 @@ from typing import Any
 
 from pydcg._core.errors import InputError
 from pydcg.io import mat
+from pydcg.io.thesis.vehicle_struct import vehicle_from_struct, vehicle_to_struct
 from pydcg.trips.rules import DEFAULT_RULES, as_rules
 from pydcg.trips.trip import Trip
-from pydcg.trips.vehicle import THESIS_FIELDS
 
 FIELDS = ("velocity", "Ts", "carCharacteristics", "grade", "name", "signals", "rules")
 
@@ -32,7 +32,7 @@ def trip_from_fields(fields: Mapping[str, Any], origin: str, ts: float | None = 
         trip = Trip(
             given["velocity"],
             given.get("Ts", ts or 1.0),
-            _car(given.get("carCharacteristics")),
+            vehicle_from_struct(given.get("carCharacteristics")),
             given.get("grade"),
             mat.text(given.get("name")) or origin,
             mat.record(given.get("signals")),
@@ -43,25 +43,13 @@ def trip_from_fields(fields: Mapping[str, Any], origin: str, ts: float | None = 
         raise InputError(f"{origin}: {error}") from error
 
 
-def _car(value: Any) -> Any:
-    if not mat.is_struct(value):
-        # SciPy reads a struct without fields as a cell that holds None.
-        return None if mat.plain(value) == [None] else value
-    fields = mat.record(value, *THESIS_FIELDS)
-    if fields and not fields.keys() & THESIS_FIELDS.keys():
-        return fields  # `as_vehicle` names the wrong field
-    return {name: fields[name] for name in THESIS_FIELDS if not mat.is_empty(fields.get(name))}
-
-
 def trips_to_struct(trips: list[Trip]) -> list[dict[str, Any]]:
     """Trips as the elements of `inputData`."""
     return [
         {
             "velocity": trip.speed,
             "Ts": trip.ts,
-            "carCharacteristics": {
-                field: getattr(trip.vehicle, name) for field, name in THESIS_FIELDS.items()
-            },
+            "carCharacteristics": vehicle_to_struct(trip.vehicle),
             "grade": trip.grade,
             "name": trip.name,
             "signals": trip.signals or None,
