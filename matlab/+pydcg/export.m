@@ -7,7 +7,7 @@ function files = export(varargin)
 %     'from-workspace'      .mat, a structure with time, in m/s.
 %     'from-file'           .mat, time in row 1, in m/s.
 %     'fastsim'             .csv.
-%     'vecto'               .vdri, by distance with stops.
+%     'vecto'               .vdri, a measured-speed cycle by time.
 %     'sumo'                .csv or .txt, a timeline for emissionsDrivingCycle.
 %     'modelica'            .txt, the table cycle for a CombiTimeTable.
 %     'power'               .csv, a vehicle's battery power in W.

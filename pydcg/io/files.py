@@ -4,18 +4,21 @@ import os
 import reprlib
 import secrets
 import shutil
+import signal
 import stat
 import threading
 import traceback
 import warnings
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, BinaryIO, Self
 
 from pydcg._core.errors import Error, FileError, InputError
 
 _WARNING_FILTERS = threading.RLock()
+# What `kill`, a job scheduler or a closed terminal sends. Windows has no SIGHUP.
+_TERMINATION_SIGNALS = [number for number in signal.Signals if number.name in ("SIGTERM", "SIGHUP")]
 
 
 def as_path(value: Any) -> Path:
@@ -50,33 +53,61 @@ def check_writable(path: Path) -> None:
 
 
 class Drafts:
-    """New files, which replace the old ones together once the block ends without an error."""
+    """New files, which replace the old ones together once the block ends without an error.
+
+    Until then they wait in one hidden folder beside the old ones. A request to terminate the
+    process takes effect once that folder is gone, and never while the files are being replaced.
+    """
 
     def __init__(self) -> None:
         self._waiting: list[tuple[Path, Path, Path]] = []
+        self._folder_name = f".pydcg-{secrets.token_hex(6)}.tmp"
+        self._folders: set[Path] = set()
+        self._handled_signals: list[int] = []
+        self._received_signal: int | None = None
+        self._is_ending = False
 
     @contextmanager
     def open(self, path: Path) -> Iterator[BinaryIO]:
         """A stream for the next content of `path`."""
         check_writable(path)
         target = Path(os.path.realpath(path)) if path.is_symlink() else path
-        draft = target.with_name(f".pydcg-{secrets.token_hex(6)}.tmp")
+        draft = target.with_name(self._folder_name) / f"{len(self._waiting)}.tmp"
         self._waiting.append((path, draft, target))
-        with _writing(path), draft.open("xb") as stream:
-            yield stream
+        with _writing(path):
+            if draft.parent not in self._folders:
+                self._folders.add(draft.parent)
+                draft.parent.mkdir(exist_ok=True)
+            with draft.open("xb") as stream:
+                yield stream
 
     def __enter__(self) -> Self:
+        # Only the main thread may handle signals, and a program's own handlers stay in place.
+        if threading.current_thread() is threading.main_thread():
+            for number in _TERMINATION_SIGNALS:
+                if signal.getsignal(number) is signal.SIG_DFL:
+                    self._handled_signals.append(number)
+                    signal.signal(number, self._on_termination)
         return self
 
+    def _on_termination(self, number: int, _: object) -> None:
+        self._received_signal = number
+        if not self._is_ending:
+            self._is_ending = True
+            raise SystemExit(128 + number)
+
     def __exit__(self, failure: type[BaseException] | None, *_: object) -> None:
+        self._is_ending = True
         try:
             if failure is None:
                 self._replace()
-                self._waiting.clear()
         finally:
-            for _path, draft, _target in self._waiting:
-                with suppress(OSError):
-                    draft.unlink()
+            for folder in self._folders:
+                shutil.rmtree(folder, ignore_errors=True)
+            for number in self._handled_signals:
+                signal.signal(number, signal.SIG_DFL)
+            if self._received_signal is not None:
+                signal.raise_signal(self._received_signal)
 
     def _replace(self) -> None:
         for path, draft, target in self._waiting:

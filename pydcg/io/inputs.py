@@ -12,7 +12,7 @@ from pydcg.io import mat
 from pydcg.io.model_file import is_model
 from pydcg.io.thesis.tpm_file import is_tpm
 
-_NEVER_READ = (".html", ".m", ".pdf", ".png", ".svg", ".vdri")
+_NEVER_READ = (".html", ".m", ".pdf", ".png", ".svg")
 
 
 def refuse_inputs(outputs: Iterable[Path], sources: Iterable[Any]) -> None:

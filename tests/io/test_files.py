@@ -1,4 +1,6 @@
 import errno
+import signal
+import subprocess
 import sys
 from pathlib import Path
 
@@ -65,3 +67,36 @@ def test_a_broken_library_stops_a_fit_and_leaves_out_no_file(tmp_path, command, 
     monkeypatch.setitem(sys.modules, "h5py", None)
     printed = command("fit", ".", code=1)
     assert printed.startswith("Error: A library that reads a MAT file does not load")
+
+
+TERMINATED = """
+import os, signal, sys
+from pathlib import Path
+from pydcg.io.files import Drafts
+
+def terminate():
+    os.kill(os.getpid(), signal.SIGTERM)
+
+if sys.argv[1] == "replacing":
+    replace = Path.replace
+    Path.replace = lambda *paths: (replace(*paths), terminate())
+with Drafts() as drafts:
+    for name in "ab":
+        with drafts.open(Path(name)) as stream:
+            stream.write(b"new")
+    if sys.argv[1] == "writing":
+        terminate()
+"""
+
+
+if sys.platform != "win32":  # Windows ends a process without a signal that it could handle.
+
+    @pytest.mark.parametrize(("moment", "content"), [("writing", "old"), ("replacing", "new")])
+    def test_a_terminated_job_leaves_one_whole_set_and_no_drafts(tmp_path, moment, content):
+        for name in "ab":
+            (tmp_path / name).write_text("old")
+        ended = subprocess.run(
+            [sys.executable, "-c", TERMINATED, moment], cwd=tmp_path, check=False
+        )
+        assert ended.returncode == -signal.SIGTERM
+        assert {f.name: f.read_text() for f in tmp_path.iterdir()} == {"a": content, "b": content}

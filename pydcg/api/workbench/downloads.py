@@ -37,7 +37,7 @@ _DESCRIBED = {
     "from-workspace": ("From Workspace", "Simulink; s, m/s"),
     "from-file": ("From File", "Simulink; s, m/s"),
     "fastsim": ("FASTSim", "s, m/s"),
-    "vecto": ("VECTO", "m, km/h"),
+    "vecto": ("VECTO", "km/h"),
     "sumo": ("SUMO", "s, m/s, m/s²"),
     "modelica": ("Modelica", "s, m/s"),
     "power": ("Battery power", "of the vehicle; s, W"),

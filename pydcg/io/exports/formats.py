@@ -12,7 +12,6 @@ from pydcg.io import mat
 from pydcg.io.exports.names import identifier
 from pydcg.io.exports.tables import dump_rows, dump_table, write_table
 from pydcg.io.exports.traces import grade_angle, grade_of
-from pydcg.io.exports.vecto import distance_columns
 from pydcg.measures.energy import battery_power
 from pydcg.measures.states import KMH
 from pydcg.trips.trip import Trip
@@ -73,7 +72,9 @@ def _fastsim(stream: BinaryIO, path: Path, trip: Trip) -> None:
 
 
 def _vecto(stream: BinaryIO, path: Path, trip: Trip) -> None:
-    dump_table(stream, distance_columns(trip), path.suffix)
+    """VECTO's measured-speed cycle. VECTO recognises it by its columns, and allows no others."""
+    columns = {"<t>": trip.time, "<v>": trip.speed, "<grad>": 100 * grade_of(trip)}
+    dump_table(stream, columns, path.suffix)
 
 
 def _sumo(stream: BinaryIO, _: Path, trip: Trip) -> None:

@@ -6,14 +6,13 @@ import numpy as np
 
 from pydcg._core.arrays import Floats
 from pydcg._core.errors import InputError
+from pydcg.cleaning.log import MAX_SAMPLES
 from pydcg.cycles.cycle import Cycle
 from pydcg.trips.resampling import resample, same_ts
 from pydcg.trips.trip import Trip
 from pydcg.trips.vehicle import DEFAULT_VEHICLE
 
 Trace = Cycle | Trip
-
-MAX_SAMPLES = 10_000_000  # in one file, which then stays within what the log readers take
 
 
 def sample_count(trace: Trace, ts: float | None) -> int:
@@ -31,8 +30,8 @@ def sampled(trace: Trace, ts: float | None) -> Trip:
     """
     if (count := sample_count(trace, ts)) > MAX_SAMPLES:
         raise InputError(
-            f"A trace would have {count:,} samples, over the limit of {MAX_SAMPLES:,}; "
-            "give a longer ts."
+            f"A trace would have {count:,} samples, and pydcg reads back at most {MAX_SAMPLES:,} "
+            "from one file; give a longer ts."
         )
     trip = Trip.unchecked(trace.speed, trace.ts, DEFAULT_VEHICLE, trace.grade, "", {})
     if ts is None or same_ts(ts, trip.ts):

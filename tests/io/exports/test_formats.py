@@ -4,8 +4,6 @@ import numpy as np
 import openpyxl
 import pytest
 import scipy.io
-from hypothesis import given
-from hypothesis import strategies as st
 from support import hill
 
 import pydcg
@@ -117,56 +115,22 @@ def test_tenths_are_written_as_tenths(cycles, tmp_path):
     assert times[1:5] + times[1234:1235] == ["0", "0.1", "0.2", "0.3", "123.3"]
 
 
-def test_vecto_by_arithmetic(tmp_path):
-    speed = [0, 0, 0, 36, 36, 0, 18, 0, 0]
-    (file,) = pydcg.export(pydcg.Trip(speed, grade=np.full(9, 0.02)), tmp_path / "a.vdri")
-    header, rows = table_in(file)
-    assert header == ["<s>", "<v>", "<grad>", "<stop>"]
-    assert rows.tolist() == [
-        [0, 0, 2, 2],
-        [2.5, 18, 2, 0],
-        [5, 36, 2, 0],
-        [15, 18, 2, 0],
-        [20, 0, 2, 1],
-        [21.25, 9, 2, 0],
-        [22.5, 9, 2, 0],
-        [25, 0, 2, 1],
-    ]
+def test_vecto_gets_a_measured_speed_cycle(tmp_path):
+    trip = pydcg.Trip([0, 3.6, 1e-3, 0], 0.5, grade=[0, 0.02, -0.01, 0])
+    (file,) = pydcg.export(trip, tmp_path / "a.vdri")
+    assert file.read_text() == "<t>,<v>,<grad>\n0,0,0\n0.5,3.6,2\n1,0.001,-1\n1.5,0,0\n"
 
 
-def as_vecto_reads(file):
-    """Duration [s], distance [km] and climb [m], after the checks that VECTO's manual states."""
-    place, target, grade, stop = np.loadtxt(file, delimiter=",", skiprows=1, ndmin=2).T
-    assert place[0] == 0
-    assert (np.diff(place) > 0).all()
-    assert ((target == 0) == (stop >= 1)).all()
-    assert ((target >= 0.25) == (stop == 0)).all()
-    held = np.where(target[:-1] == 0, target[1:], target[:-1]) / 3.6
-    duration = (np.diff(place) / held).sum() + stop.sum()
-    return duration, place[-1] / 1000, np.diff(place) @ grade[:-1] / 100
+def test_a_vecto_export_is_read_back(hilly, tmp_path):
+    (trip,) = pydcg.read_trips(pydcg.export(hilly, tmp_path / "a.vdri"))
+    assert trip.distance == pytest.approx(np.trapezoid(hilly.speed) / 3600, rel=1e-3)
+    assert trip.grade == pytest.approx(0.02)
 
 
-@pytest.mark.parametrize("ts", [None, 0.1])
-def test_vecto_keeps_time_distance_and_climb(hilly, tmp_path, ts):
-    duration, distance, climb = as_vecto_reads(*pydcg.export(hilly, tmp_path / "a.vdri", ts=ts))
-    assert duration == pytest.approx(hilly.duration, rel=0.01)
-    assert distance == pytest.approx(np.trapezoid(hilly.speed) / 3600, rel=1e-4)
-    assert climb == pytest.approx(20 * distance)
-
-
-SPEEDS = st.lists(st.sampled_from([0, 0, 1e-6, 0.3, 0.5, 4, 50]), min_size=2, max_size=30)
-
-
-@given(SPEEDS.filter(lambda speed: max(speed) >= 0.5), st.sampled_from([0.01, 1, 10]))
-def test_vecto_takes_any_trace_that_moves(tmp_path_factory, speed, ts):
-    (file,) = pydcg.export(pydcg.Trip(speed, ts), tmp_path_factory.mktemp("v") / "a.vdri")
-    assert as_vecto_reads(file)[1] == pytest.approx(np.trapezoid(speed) * ts / 3600, abs=1e-9)
-
-
-def test_vecto_refuses_a_trace_that_stands(cycles, tmp_path):
-    with pytest.raises(pydcg.InputError, match="never moves"):
-        pydcg.export([cycles[0], pydcg.Trip([0, 0, 0])], tmp_path / "a.vdri")
-    assert not any(tmp_path.iterdir())
+def test_a_vecto_cycle_in_a_folder_of_logs_is_not_replaced(cycles, tmp_path):
+    (file,) = pydcg.export(cycles[0], tmp_path / "a.vdri")
+    with pytest.raises(pydcg.FileError, match="is read by this job"):
+        pydcg.export(tmp_path, file)
 
 
 def test_sumo_has_a_line_each_second_and_no_header(tmp_path):

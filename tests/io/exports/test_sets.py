@@ -48,9 +48,10 @@ def test_one_file_beside_an_older_set_is_pointed_out(cycles, tmp_path):
 
 def test_a_set_that_fails_halfway_leaves_the_old_one(cycles, tmp_path):
     pydcg.export(cycles, tmp_path / "run.vdri")
+    too_long = pydcg.Trip(np.zeros(60_000), ts=10)
     before = contents(tmp_path)
     with pytest.raises(pydcg.InputError):
-        pydcg.export([cycles[2], cycles[1], pydcg.Trip([0, 0])], tmp_path / "run.vdri")
+        pydcg.export([cycles[2], cycles[1], too_long], tmp_path / "run.vdri", ts=0.1)
     assert contents(tmp_path) == before
 
 

@@ -47,7 +47,7 @@ def test_coarser_samples_keep_the_distance(cycles, tmp_path):
 
 def test_too_many_samples_are_refused(tmp_path):
     with pytest.raises(pydcg.InputError, match="give a longer ts"):
-        pydcg.export(pydcg.Trip(np.ones(20_000)), tmp_path / "a.csv", ts=0.001)
+        pydcg.export(pydcg.Trip(np.ones(5002)), tmp_path / "a.csv", ts=0.001)
 
 
 def test_measured_trips_come_out_as_they_are(trips, hilly, tmp_path):

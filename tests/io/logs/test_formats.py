@@ -94,6 +94,36 @@ def test_vecto_by_distance_with_target_speeds(written):
     assert trip.grade == pytest.approx(0.01)
 
 
+def test_vecto_holds_a_rows_grade_until_the_next(written):
+    cycle = "<s>,<v>,<grad>,<stop>\n0,0,0,2\n1,36,0,0\n900,36,5,0\n1000,36,0,0\n2000,0,0,2\n"
+    (trip,) = pydcg.read_trips(written(cycle, "a.vdri"))
+    assert np.trapezoid(trip.grade * trip.speed / 3.6) == pytest.approx(5, rel=0.01)
+
+
+@pytest.mark.parametrize("gap", [0, 1])
+def test_vecto_takes_consecutive_stop_rows_for_one_stop(written, gap):
+    rows = [(0, 0, 1), (gap, 0, 1), (2, 36, 0), (1000, 0, 20), (1000 + gap, 0, 10), (1002, 36, 0)]
+    rows += [(2000 - gap, 0, 1), (2000, 0, 1)]
+    cycle = "<s>,<v>,<stop>\n" + "".join(f"{s},{v},{stop}\n" for s, v, stop in rows)
+    (trip,) = pydcg.read_trips(written(cycle, "a.vdri"))
+    assert trip.distance == pytest.approx(2, rel=1e-3)
+    assert np.count_nonzero(np.diff(trip.speed == 0)) == 4
+    assert np.count_nonzero(trip.speed[5:-5] == 0) == pytest.approx(30, abs=1)
+
+
+@pytest.mark.parametrize(
+    ("rows", "message"),
+    [
+        ("0,0,0,2\n500,0,0,2\n501,50,0,0\n900,0,0,2", "a speed of zero"),
+        ("0,0,0,2\n1,50,,0\n900,0,1,2", "column <grad>"),
+        ("0,0,0,2\n950,50,0,0\n900,0,0,2", "must rise"),
+    ],
+)
+def test_vecto_rows_that_cannot_be_driven_are_refused(written, rows, message):
+    with pytest.raises(pydcg.InputError, match=message):
+        pydcg.read_trips(written(f"<s>,<v>,<grad>,<stop>\n{rows}\n", "a.vdri"))
+
+
 def test_nedc_by_its_corners(written):
     lengths = [11, 4, 8, 5, 21, 12, 24, 11, 21, 26, 12, 8, 13, 12, 7] * 4
     lengths += [20, 41, 50, 8, 69, 13, 50, 35, 30, 20, 10, 16, 8, 10, 20]
