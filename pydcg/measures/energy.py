@@ -1,5 +1,6 @@
 """Forces and energy at the wheels, and a battery's use."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -95,14 +96,25 @@ def held_power(power: Floats, ts: float, seconds: float) -> Floats:
     return np.asarray((totals[steps:] - totals[:-steps]) / steps)
 
 
-def power_demand(trip: Trip, vehicle: Vehicle) -> dict[str, float]:
-    """At the wheels [kW]: the peak, the most that is held for a time, and the RMS with braking.
+def highest_held(values: Floats, ts: float, durations: Sequence[float]) -> list[float]:
+    """The highest mean of the values' positive part over each duration [s].
 
-    A trace that is shorter than such a time spreads its energy over it.
+    A trip that is shorter than a duration counts as followed by rest.
     """
+    totals = np.append(0, np.cumsum(np.maximum(values, 0)))
+    highest = []
+    for seconds in durations:
+        steps = max(round(seconds / ts), 1)
+        most = (totals[steps:] - totals[:-steps]).max() if steps < totals.size else totals[-1]
+        highest.append(float(most) / steps)
+    return highest
+
+
+def power_demand(trip: Trip, vehicle: Vehicle) -> dict[str, float]:
+    """At the wheels [kW]: the peak, the most that is held for a time, and the RMS with braking."""
     power = wheel_power(trip, vehicle)
-    padded = np.pad(power, (0, max(round(HELD[-1] / trip.ts) - power.size, 0)))
-    held = {f"power_{s}s": float(held_power(padded, trip.ts, s).max()) for s in HELD[1:]}
+    names = (f"power_{seconds}s" for seconds in HELD[1:])
+    held = dict(zip(names, highest_held(power, trip.ts, HELD[1:]), strict=True))
     rms = float(np.sqrt(np.square(power).mean()))
     return {"peak_power": max(float(power.max()), 0.0), **held, "rms_power": rms}
 
