@@ -11,7 +11,7 @@ from pydcg._core.errors import FileError
 from pydcg.io.files import quietly, reading, replacing
 from pydcg.io.mat.checks import HEADER, check_hdf5, checked_v5
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 IN_MPS = "speed in m/s"
 
 

@@ -4,6 +4,7 @@ import os
 import reprlib
 import zlib
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -18,12 +19,19 @@ from pydcg.cycles.validation import LIMIT, Check, Validation
 from pydcg.io import mat
 from pydcg.io.builtin.standards import standard, standard_name
 from pydcg.io.files import as_path
+from pydcg.io.thesis.labels_struct import (
+    labels_from_struct,
+    labels_to_struct,
+    start_from_text,
+    start_to_text,
+)
+from pydcg.io.thesis.vehicle_struct import vehicle_from_struct, vehicle_to_struct
 from pydcg.measures.characteristics import as_dict, measure
 from pydcg.measures.states import ACC_RES, VEL_RES, Grid, to_states
 from pydcg.measures.sums import road_load
 from pydcg.measures.variables import NAMES
 from pydcg.trips.trip import Trip, checked_speed, checked_ts
-from pydcg.trips.vehicle import THESIS_FIELDS, as_vehicle
+from pydcg.trips.vehicle import THESIS_FIELDS, Vehicle, as_vehicle
 
 FIELDS = ("velocity", "acceleration", "duration", "Ts", "characteristics", "TPMname")
 _MAX_ACCELERATION = 200.0  # [m/s²]
@@ -54,7 +62,10 @@ def cycles_to_struct(cycles: Sequence[Cycle]) -> list[dict[str, Any]]:
                 "validation": _validation_table(cycle.validation),
                 "components": _component_rows(cycle.validation),
                 "speedChecksum": _checksum(cycle.speed),
-                "car": [getattr(cycle.vehicle, name) for name in THESIS_FIELDS.values()],
+                "factsChecksum": _facts_checksum(cycle),
+                "car": vehicle_to_struct(cycle.vehicle),
+                "start": start_to_text(cycle.start),
+                "labels": labels_to_struct(cycle.labels),
                 "limit": cycle.validation and cycle.validation.limit,
                 "basis": cycle.validation and cycle.validation.basis,
                 "standIns": (cycle.validation and cycle.validation.stand_ins) or None,
@@ -116,37 +127,86 @@ def cycles_from_struct(value: Any, path: Path) -> list[Cycle]:
 
 
 def _cycle(fields: Mapping[str, Any], path: Path) -> Cycle:
+    """The cycle as it was saved. After any edit it is measured again, without its validation."""
     velocity = checked_speed(fields["velocity"])
     acceleration = arguments.finite_vector(fields["acceleration"], "acceleration")
     if acceleration.size != velocity.size or np.abs(acceleration).max() > _MAX_ACCELERATION:
         raise InputError("Give one acceleration in m/s² for each velocity.")
     ts = checked_ts(fields["Ts"])
-    grade = None if mat.is_empty(fields.get("grade")) else fields["grade"]
     info = mat.record(fields.get("info"))
     mat.check_version(path, info.get("formatVersion"))
-    car = arguments.vector(info.get("car", ()), "car").tolist()
-    vehicle = as_vehicle(dict(zip(THESIS_FIELDS, car, strict=False)) or None)
-    name = mat.text(fields["TPMname"])
+
+    def trace(speed: Any) -> Trip:
+        return Trip(
+            speed,
+            ts,
+            _vehicle(info.get("car")),
+            None if mat.is_empty(fields.get("grade")) else fields["grade"],
+            mat.text(fields["TPMname"]),
+            start=start_from_text(info.get("start")),
+            labels=labels_from_struct(info.get("labels")),
+        )
+
     states_hold = mat.plain(info.get("checksum")) == _checksum(velocity, acceleration, ts)
-    if "speed" in fields and (states_hold or _is_edited(fields["speed"], info)):
-        samples = Trip(fields["speed"], ts, vehicle, grade, name)
-        grid = Grid(ts, _step(velocity, VEL_RES), _step(acceleration, ACC_RES))
-        if not (states_hold and _speed_holds(samples.speed, velocity, acceleration, grid, info)):
-            return Cycle.of_trace(samples, *(grid[1:] if states_hold else ()))
+    if "speed" not in fields or not (states_hold or _is_edited(fields["speed"], info)):
+        # Another program wrote these states, or someone edited them: all else is derived again.
+        grid = Grid(ts, _resolution(velocity, VEL_RES), _resolution(acceleration, ACC_RES))
+        samples = trace(speed_trace(velocity, acceleration, grid))
+        states = (np.column_stack([velocity, acceleration]) / grid[1:]).round().astype(np.int32)
+        values = measure(states, grid, road_load(samples.vehicle))
+        return _assembled(velocity, acceleration, samples, values)
+    samples = trace(fields["speed"])
+    if not states_hold:
+        return Cycle.of_trace(samples)
+    _check_time(fields.get("time"), ts)
+    grid = Grid(ts, _step(velocity, VEL_RES), _step(acceleration, ACC_RES))
+    if _speed_holds(samples.speed, velocity, acceleration, grid, info):
         values = _stored_values(fields.get("characteristics"))
-        stored = mat.record(info.get("settings"))
-        settings = {key: _setting(key, mat.plain(value)) for key, value in stored.items()}
-        validation = _validation(info, values, settings)
-        measured = as_dict(values), name, validation, samples.grade, settings, vehicle
-        return Cycle(velocity, acceleration, samples.speed, ts, *measured)
-    # Another program wrote these states, or someone edited them: all else is derived again.
-    grid = Grid(ts, _resolution(velocity, VEL_RES), _resolution(acceleration, ACC_RES))
-    states = (np.column_stack([velocity, acceleration]) / grid[1:]).round().astype(np.int32)
-    samples = Trip(speed_trace(velocity, acceleration, grid), ts, grade=grade)
-    found = as_dict(measure(states, grid, road_load(vehicle)))
+        cycle = _assembled(velocity, acceleration, samples, values)
+        if mat.plain(info.get("factsChecksum")) in (None, _facts_checksum(cycle)):
+            stored = mat.record(info.get("settings"))
+            settings = {key: _setting(key, mat.plain(value)) for key, value in stored.items()}
+            return replace(cycle, validation=_validation(info, values, settings), settings=settings)
+    return Cycle.of_trace(samples, *grid[1:])
+
+
+def _assembled(velocity: Floats, acceleration: Floats, samples: Trip, values: Floats) -> Cycle:
     return Cycle(
-        velocity, acceleration, samples.speed, ts, found, name, grade=samples.grade, vehicle=vehicle
+        velocity,
+        acceleration,
+        samples.speed,
+        samples.ts,
+        as_dict(values),
+        samples.name,
+        grade=samples.grade,
+        vehicle=samples.vehicle,
+        start=samples.start,
+        labels=samples.labels,
     )
+
+
+def _vehicle(car: Any) -> Vehicle:
+    if isinstance(car, np.ndarray | list) and not mat.is_struct(car):
+        # Version 2 saved the thesis's four numbers in a row.
+        numbers = arguments.vector(car, "car").tolist()
+        return as_vehicle(dict(zip(THESIS_FIELDS, numbers, strict=False)))
+    return vehicle_from_struct(car)
+
+
+def _check_time(time: Any, ts: float) -> None:
+    """The times follow from Ts, so an edit of them alone would be lost."""
+    if not mat.is_empty(time) and not np.allclose(np.diff(arguments.vector(time, "time")), ts):
+        raise InputError(
+            f"Its time does not rise in steps of its Ts, {ts:g} s; "
+            "set Ts to the new step, or remove the field time."
+        )
+
+
+def _facts_checksum(cycle: Cycle) -> float:
+    """Of what a validation rests on, beside the states and the speed."""
+    grade = () if cycle.grade is None else (cycle.grade,)
+    values = np.array([cycle.characteristics[name] for name in NAMES])
+    return _checksum(values, *vehicle_to_struct(cycle.vehicle).values(), *grade)
 
 
 def _checksum(*parts: Floats | float) -> float:

@@ -1,3 +1,6 @@
+from dataclasses import replace
+from datetime import datetime
+
 import numpy as np
 import outside
 import pytest
@@ -54,3 +57,37 @@ def test_a_speed_that_was_edited_in_octave_is_measured_again(version, edit, tmp_
     assert (cycle.validation, cycle.settings) == (None, {})
     assert not np.array_equal(cycle.speed, saved.speed)
     assert cycle.characteristics == pytest.approx(outside.characteristics(cycle.speed, 1, 4, 0.4))
+
+
+@pytest.mark.parametrize("labels", [{}, {"vehicle": "7"}, {"Fahrzeug Nr.": "ü 7", "day": ""}])
+def test_vehicle_start_and_labels_survive_a_save(tmp_path, cycles, labels):
+    bus = pydcg.Vehicle(14_000, road_load=(1100, 2, 0.25), max_power=200, final_drive_ratio=12)
+    cycle = replace(cycles[0], vehicle=bus, start=datetime(2024, 3, 1, 7, 30), labels=labels)
+    (again,) = pydcg.load_cycles(*pydcg.export(cycle, tmp_path / "bus.mat"))
+    assert (again.vehicle, again.start, again.labels) == (bus, cycle.start, labels)
+    assert again.validation.valid
+
+
+@pytest.mark.parametrize(
+    "edit",
+    [
+        lambda fields: fields.update(grade=np.full(fields["speed"].size, 0.05)),
+        lambda fields: fields.update(characteristics=fields["characteristics"] | {"MTF": 1.0}),
+        lambda fields: fields["info"]["car"].update(mv=9000),
+    ],
+)
+def test_any_edit_counts_as_an_edited_speed_does(tmp_path, cycles, edit):
+    (fields,) = cycles_to_struct(cycles[:1])
+    edit(fields)
+    mat.write_mat(tmp_path / "edited.mat", {"ExportedCycles": [fields]})
+    (edited,) = pydcg.load_cycles(tmp_path / "edited.mat")
+    assert (edited.validation, edited.settings) == (None, {})
+    assert edited.vehicle.mass == fields["info"]["car"]["mv"]
+    assert (edited.grade is None) == (fields["grade"] is None)
+
+
+def test_an_edited_time_is_not_passed_over(tmp_path, cycles):
+    (fields,) = cycles_to_struct(cycles[:1])
+    mat.write_mat(tmp_path / "slow.mat", {"cycles": [fields | {"time": 2 * fields["time"]}]})
+    with pytest.raises(pydcg.FileError, match="set Ts to the new step"):
+        pydcg.load_cycles(tmp_path / "slow.mat")

@@ -25,7 +25,7 @@ def test_octave_finds_the_thesis_layouts(tpm, cycles, tmp_path, octave):
             'variableIntervals', 'statMatrix', 'repVariables', 'analysisInfo'});
         assert(iscell(TPM.matrix) && all(cellfun('isclass', TPM.matrix(:), 'double')));
         assert(size(TPM.statMatrix), [TPM.nrOfCycles 27]);
-        assert(isa(TPM.nrOfCycles, 'double') && TPM.analysisInfo.formatVersion == 2);
+        assert(isa(TPM.nrOfCycles, 'double') && TPM.analysisInfo.formatVersion == 3);
         idle = TPM.matrix{(rows(TPM.matrix) + 1) / 2, 1};
         assert(sum(idle(:, 3)), 1, 1e-12);
         assert(isstruct(ExportedCycles) && isequal(size(ExportedCycles), [1 3]));
