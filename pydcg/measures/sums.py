@@ -80,23 +80,27 @@ QUANTILES = {
 
 
 class RoadLoad(NamedTuple):
-    """A vehicle as kernels take it: [N/(m/s)²], [N] and [kg]."""
+    """A vehicle as kernels take it: [N/(m/s)²], [N], its inertial mass [kg] and [N/(m/s)]."""
 
     drag_factor: float
     rolling_force: float
     mass: float
+    linear_factor: float
 
 
 def road_load(vehicle: Vehicle) -> RoadLoad:
     """The vehicle's coefficients."""
-    return RoadLoad(vehicle.drag_factor, vehicle.rolling_force, vehicle.inertial_mass)
+    return RoadLoad(
+        vehicle.drag_factor, vehicle.rolling_force, vehicle.inertial_mass, vehicle.linear_factor
+    )
 
 
 @subroutine
 def wheel_force(velocity: float, acceleration: float, load: RoadLoad) -> float:
     """The force at the wheels on a level road [N], at [km/h] and [m/s²]."""
     mps = velocity / KMH
-    return load.drag_factor * mps * mps + load.rolling_force + load.mass * acceleration
+    resistance = load.drag_factor * mps * mps + load.linear_factor * mps + load.rolling_force
+    return resistance + load.mass * acceleration
 
 
 @subroutine

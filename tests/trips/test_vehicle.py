@@ -19,6 +19,11 @@ def test_coast_down_terms_give_the_force_and_rotating_mass_has_no_weight():
     assert uphill.grade == pytest.approx(2500 * 9.81 * 0.6)
 
 
+def test_mtf_counts_every_coast_down_term():
+    found = pydcg.characteristics(np.full(10, 100.0), vehicle=VAN)["MTF"]
+    assert found == pytest.approx((200 - 50 + 500) / 3600)
+
+
 @pytest.mark.parametrize("fields", [{}, {"road_load": (120, 0.6, 0.03)}])
 def test_air_density_scales_the_drag(fields):
     thin, usual = pydcg.Vehicle(air_density=0.9, **fields), pydcg.Vehicle(**fields)

@@ -179,8 +179,9 @@ def _count(speed: Floats, grid: Grid, misses: _Misses, first: int, stop: int, si
             change += weight * (2 * sign * misses.surplus[g, place] + 1)
             misses.surplus[g, place] += sign
         for v in range(len(misses.loads)):
-            drag, rolling, mass, usual, weight = misses.loads[v]
-            force = max(wheel_force(velocity, acceleration, RoadLoad(drag, rolling, mass)), 0.0)
+            drag, rolling, mass, linear, usual, weight = misses.loads[v]
+            load = RoadLoad(drag, rolling, mass, linear)
+            force = max(wheel_force(velocity, acceleration, load), 0.0)
             more = sign * (force - usual) * velocity
             change += weight * more * (2 * misses.work[v] + more)
             misses.work[v] += more
