@@ -13,13 +13,11 @@ from pydcg._core.errors import (
 )
 from pydcg._core.version import __version__
 from pydcg.api.assessing import (
-    calibrate_fuel,
     characteristics,
     check_rde,
     check_realism,
     compare,
     cycle_table,
-    energy,
     fidelity,
     fuel_analysis,
     safd_difference,
@@ -30,14 +28,17 @@ from pydcg.api.matlab import to_workspace
 from pydcg.api.models import export_function, load_model, save_model
 from pydcg.api.reading import read_trips
 from pydcg.api.showing import plot, report
+from pydcg.api.sizing import calibrate_fuel, energy, loads
 from pydcg.api.tpms import fit, load_tpm, merge, save_tpm
 from pydcg.assessment.comparison import Comparison
 from pydcg.assessment.cycle_table import CycleTable
+from pydcg.assessment.demand import Energy
 from pydcg.assessment.fidelity import Fidelity
 from pydcg.assessment.fuel_use import FuelUse
+from pydcg.assessment.loads import Loads
 from pydcg.cycles.cycle import Cycle
 from pydcg.cycles.validation import Validation
-from pydcg.measures.fuel import Energy, FuelModel
+from pydcg.measures.fuel import FuelModel
 from pydcg.measures.rules import Checklist
 from pydcg.measures.variables import VARIABLES
 from pydcg.model.tpm import TPM
@@ -61,6 +62,7 @@ __all__ = [
     "FuelModel",
     "FuelUse",
     "InputError",
+    "Loads",
     "MissingExtraError",
     "NoCycleError",
     "Trip",
@@ -86,6 +88,7 @@ __all__ = [
     "load_cycles",
     "load_model",
     "load_tpm",
+    "loads",
     "merge",
     "plot",
     "prediction",

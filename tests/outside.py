@@ -73,6 +73,33 @@ def power(trace, vehicle, with_grade=False):
     return (0.6 * drag * area * w**2 + mass * (road + inertia)) * w / 1000
 
 
+def wheel_force(trace, vehicle, with_grade=False):
+    """Over each interval [N]; zero at rest."""
+    return 1000 * power(trace, vehicle, with_grade) / np.maximum(middles(trace.speed) / 3.6, 1e-300)
+
+
+def heat(force, time_constant=300):
+    """The square of a force or a torque with a value each second, through a first-order lag."""
+    gain = 1 - np.exp(-1 / time_constant)
+    return np.convolve(force**2, gain * (1 - gain) ** np.arange(force.size))[: force.size]
+
+
+def damage(force, exponent=5):
+    """By the four-point rainflow method. What is left at the end counts as half cycles."""
+    total, points = 0.0, []
+    for value in force.tolist():
+        if len(points) > 1 and (points[-1] - points[-2]) * (value - points[-1]) >= 0:
+            points.pop()
+        points.append(value)
+        while len(points) > 3:
+            a, b, c, d = points[-4:]
+            if abs(c - b) > min(abs(b - a), abs(d - c)):
+                break
+            total += abs(c - b) ** exponent
+            del points[-3:-1]
+    return total + (np.abs(np.diff(points)) ** exponent).sum() / 2
+
+
 def kilometres(trace):
     return middles(trace.speed).sum() * trace.ts / 3600
 

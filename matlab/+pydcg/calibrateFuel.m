@@ -1,10 +1,12 @@
 function fuelModel = calibrateFuel(varargin)
 %CALIBRATEFUEL Fit the fuel model on logs that carry a fuel rate or an air flow.
-%   FUELMODEL = PYDCG.CALIBRATEFUEL(SOURCE, VEHICLE) gives a struct for PYDCG.ENERGY.
+%   FUELMODEL = PYDCG.CALIBRATEFUEL(SOURCE, VEHICLE) gives a struct for PYDCG.ENERGY. VEHICLE is
+%   the one that was logged.
 %
 %   Options, as name-value pairs:
-%     'vehicle'  By default the thesis's car. A Vehicle, or a struct or dict with its fields or the
-%                thesis's mv, Cd, Cr and Af. As text: mass=1200,max_power=60,grip=0.8
+%     'vehicle'  The vehicle that was logged; by default the one that the trips carry, or else the
+%                thesis's car. A Vehicle, or a struct or dict with its fields or the thesis's mv,
+%                Cd, Cr and Af. As text: mass=1200,max_power=60,grip=0.8
 %     'speed'    The speed column's name or number (from 1), where the headers leave a choice.
 %     'time'     The time column's name or number, likewise.
 %     'unit'     The speed's unit, where the file states none. One of km/h, m/s, mph, knots, ft/s.

@@ -22,8 +22,8 @@ function files = export(varargin)
 %                vecto, sumo, modelica, power.
 %     'ts'       Resample smoothly to this sample time, such as 0.1 for a dynamometer. From 0.001 to
 %                10 [s].
-%     'vehicle'  The car of the format power; by default the thesis's. A Vehicle, or a struct or
-%                dict with its fields or the thesis's mv, Cd, Cr and Af. As text:
+%     'vehicle'  For the format power; by default the cycle's own. A Vehicle, or a struct or dict
+%                with its fields or the thesis's mv, Cd, Cr and Af. As text:
 %                mass=1200,max_power=60,grip=0.8
 %     'speed'    The speed column's name or number (from 1), where the headers leave a choice.
 %     'time'     The time column's name or number, likewise.

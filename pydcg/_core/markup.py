@@ -12,7 +12,7 @@ def shown(value: object) -> str:
         return str(value)
     if value != value:
         return "–"
-    return f"{value:.0f}" if abs(value) >= 1000 else f"{round(value, 9) + 0.0:.4g}"
+    return f"{value:.0f}" if 1000 <= abs(value) < 1e9 else f"{round(value, 9) + 0.0:.4g}"
 
 
 def some_of(names: Sequence[str]) -> str:

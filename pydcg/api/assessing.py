@@ -28,9 +28,9 @@ from pydcg.io.logs.options import AS_STATED, ReadingOptions
 from pydcg.io.logs.recordings import as_recording
 from pydcg.io.logs.sources import one_recording, whole_recordings
 from pydcg.io.tpm_sources import as_tpm
-from pydcg.measures import fuel, rde
+from pydcg.measures import rde
 from pydcg.measures.characteristics import as_dict, measure
-from pydcg.measures.fuel import ENERGY_HEADERS, is_metered, logged_fuel_rate
+from pydcg.measures.fuel import is_metered, logged_fuel_rate
 from pydcg.measures.rules import RULE_HEADERS, Checklist
 from pydcg.measures.states import ACC_RES, VEL_RES, AccRes, Grid, VelRes, to_states
 from pydcg.measures.sums import road_load
@@ -40,17 +40,14 @@ from pydcg.trips.vehicle import Vehicle, as_vehicle, vehicle_option
 
 __all__ = [
     "CLASS_HEADERS",
-    "ENERGY_HEADERS",
     "FIDELITY_HEADERS",
     "RULE_HEADERS",
     "TABLE_HEADERS",
-    "calibrate_fuel",
     "characteristics",
     "check_rde",
     "check_realism",
     "compare",
     "cycle_table",
-    "energy",
     "fidelity",
     "fuel_analysis",
     "is_metered",
@@ -157,52 +154,6 @@ def check_realism(
         False
     """
     return realism.check_realism(one_recording(cycle, reading), as_tpm(tpm), as_vehicle(vehicle))
-
-
-@verb
-def energy(
-    cycles: Traces,
-    vehicle: Car = None,
-    fuel_model: Annotated[
-        fuel.FuelModel | None,
-        Option("What calibrating fuel gave; by default a mid-size petrol car's."),
-    ] = None,
-    *,
-    reading: ReadingOptions = AS_STATED,
-) -> fuel.Energy:
-    """Compute what cycles demand of a vehicle: energy by its parts, power, battery use and fuel.
-
-    The speed is followed exactly, on the cycle's grade.
-
-    Returns:
-        An `Energy` with each quantity for `each` cycle, and its `mean` and `std`.
-
-    Examples:
-        >>> use = pydcg.energy("wltc3b", pydcg.Vehicle(mass=1900, drag_coefficient=0.26))
-        >>> round(use.mean["distance"], 1), use.mean["battery"] > use.mean["wheel"] / 2
-        (23.3, True)
-    """
-    model = fuel.as_fuel_model(fuel_model)
-    return fuel.energy_of(whole_recordings(cycles, reading), as_vehicle(vehicle), model)
-
-
-@verb
-def calibrate_fuel(
-    trips: Source, vehicle: Car = None, *, reading: ReadingOptions = AS_STATED
-) -> fuel.FuelModel:
-    """Fit the fuel model on trips or logs that carry a fuel rate or an air flow.
-
-    Returns:
-        A `FuelModel` for `energy`.
-
-    Examples:
-        >>> drives = pydcg.generate("short", 30, seed=1, target="fleet")
-        >>> logs = [pydcg.Trip(d.speed, signals={"fuel_rate": 0.06 * d.speed}) for d in drives]
-        >>> use = pydcg.energy("nedc", fuel_model=pydcg.calibrate_fuel(logs)).mean
-        >>> round(100 * use["fuel"] / use["distance"])  # l/100 km
-        6
-    """
-    return fuel.calibrated(whole_recordings(trips, reading), as_vehicle(vehicle))
 
 
 @verb

@@ -94,7 +94,7 @@ def export(
     format: Format = None,
     ts: ExportTs = None,
     vehicle: Annotated[
-        Vehicle | None, vehicle_option("The car of the format power; by default the thesis's.")
+        Vehicle | None, vehicle_option("For the format power; by default the cycle's own.")
     ] = None,
     *,
     logs: LogOptions = _AS_STATED,

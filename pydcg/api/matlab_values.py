@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from pydcg.assessment.cycle_table import CycleTable
+from pydcg.assessment.per_trip import PerTrip
 from pydcg.cycles.cycle import Cycle
 from pydcg.io import mat
 from pydcg.io.model_file import is_model, model_from_struct, model_to_struct
@@ -62,6 +63,8 @@ def to_matlab(result: Any) -> Any:
         return str(result)
     if isinstance(result, Mapping):
         return {name: to_matlab(value) for name, value in result.items()}
+    if isinstance(result, PerTrip):
+        return to_matlab(result.fields())
     if isinstance(result, CycleTable):
         quantities, *columns = zip(*result.rows, strict=True)
         values = np.array(columns, float).T

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from pydcg.api import assessing, exporting, generating, matlab, reading, showing, tpms
+from pydcg.api import assessing, exporting, generating, matlab, reading, showing, sizing, tpms
 from pydcg.bridge.companion_verbs import COMPANION_VERBS
 
 VERBS: dict[str, Callable[..., Any]] = {
@@ -20,8 +20,9 @@ VERBS: dict[str, Callable[..., Any]] = {
     "compare": assessing.compare,
     "checkRde": assessing.check_rde,
     "checkRealism": assessing.check_realism,
-    "energy": assessing.energy,
-    "calibrateFuel": assessing.calibrate_fuel,
+    "energy": sizing.energy,
+    "loads": sizing.loads,
+    "calibrateFuel": sizing.calibrate_fuel,
     "safdDifference": assessing.safd_difference,
     "fuelAnalysis": assessing.fuel_analysis,
     "fidelity": assessing.fidelity,

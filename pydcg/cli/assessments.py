@@ -83,20 +83,6 @@ def check(
     raise typer.Exit(0 if all(checklist.passed for checklist in lists) else 3)
 
 
-@offering(assessing.energy, without=["fuel_model"])
-def energy(
-    sources: Sources,
-    calibrate: Annotated[
-        str | None, Option(metavar="LOGS", help="Fit the fuel model on logs with a fuel rate.")
-    ] = None,
-    **options: Any,
-) -> None:
-    """Wheel energy, battery use, fuel and CO₂ over cycles, with their mean and spread."""
-    model = assessing.calibrate_fuel(calibrate, **options) if calibrate else None
-    result = assessing.energy(sources, fuel_model=model, **options)
-    terminal.table(assessing.ENERGY_HEADERS, result.table())
-
-
 @offering(assessing.fuel_analysis)
 def fuel(
     sources: Sources,

@@ -5,6 +5,7 @@ from pydcg.figures.distributions import plot_coverage, plot_safd, plot_safd_diff
 from pydcg.figures.estimation import plot_estimate
 from pydcg.figures.fidelity import plot_fidelity
 from pydcg.figures.fuel import plot_fuel_by_class, plot_fuel_map
+from pydcg.figures.loads import plot_heat, plot_load_duration, plot_load_map, plot_rainflow
 from pydcg.figures.prediction import plot_predictions
 from pydcg.figures.selections import plot_dendrogram, plot_fit_by_count, plot_regression
 from pydcg.figures.traces import plot_acceleration, plot_cycles, plot_grade, plot_speed
@@ -21,8 +22,12 @@ __all__ = [
     "plot_fuel_by_class",
     "plot_fuel_map",
     "plot_grade",
+    "plot_heat",
     "plot_intentions",
+    "plot_load_duration",
+    "plot_load_map",
     "plot_predictions",
+    "plot_rainflow",
     "plot_regression",
     "plot_safd",
     "plot_safd_difference",

@@ -1,5 +1,7 @@
 """One look for all figures, set on each axes so that the caller's own settings stay."""
 
+import textwrap
+
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
@@ -9,6 +11,7 @@ BLUE, ORANGE, GREEN, PURPLE, SKY, RED = COLOURS = (
 )
 GREY, PALE = "#6B7280", "#DCE8F2"
 SPEED, ACCELERATION, TIME = "Speed [km/h]", "Acceleration [m/s²]", "Time [s]"
+_LETTERS_PER_INCH = 16  # of small text
 
 
 def new_figure(height: float, width: float = 10.0) -> Figure:
@@ -38,3 +41,14 @@ def legend(ax: Axes, columns: int = 6) -> None:
     )
     for text in box.get_texts():
         text.set(parse_math=False, fontsize="small")
+
+
+def name_vehicle(ax: Axes, name: str) -> Axes:
+    """Say at the foot of the figure which vehicle the axes are for, once for each vehicle."""
+    figure = ax.figure
+    width = int(_LETTERS_PER_INCH * figure.bbox.width / figure.dpi)
+    line, present = textwrap.fill(f"Vehicle: {name}.", width), figure.get_supxlabel()
+    if line not in present:
+        text = f"{present}\n{line}".strip()
+        figure.supxlabel(text, fontsize="small", color=GREY, parse_math=False)
+    return ax

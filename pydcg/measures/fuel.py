@@ -1,6 +1,5 @@
 """Fuel use from wheel power, by a model that logged fuel rates can calibrate."""
 
-import math
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
@@ -9,13 +8,12 @@ import numpy as np
 from pydcg._core import arguments
 from pydcg._core.arrays import Floats
 from pydcg._core.errors import InputError, warn
-from pydcg.measures.energy import intervals, midpoints, power_demand, wheel_energy, wheel_power
+from pydcg.measures.energy import intervals, midpoints, wheel_power
 from pydcg.trips.trip import Trip
 from pydcg.trips.vehicle import Vehicle
 
 PETROL_DENSITY = 745.0  # [g/l]
 AIR_PER_PETROL = 14.7  # stoichiometric, by mass
-ENERGY_UNITS = {"distance": "km", "fuel": "l", "co2": "kg"}  # powers are in kW, and all else in kWh
 
 
 class FuelModel(NamedTuple):
@@ -42,35 +40,6 @@ class FuelModel(NamedTuple):
     def rate(self, trip: Trip, vehicle: Vehicle) -> Floats:
         """The fuel rate over each interval [l/h]."""
         return np.asarray(np.maximum((_terms(trip, vehicle) * self[:-1]).sum(axis=1), 0))
-
-
-class Energy(NamedTuple):
-    """What cycles demand of a vehicle.
-
-    `distance` is in km, `fuel` in l, `co2` in kg, the quantities with power in their name in kW,
-    and the others in kWh.
-
-    Attributes:
-        each: For each quantity, an array with every cycle's value.
-        mean, std: For each quantity, its mean and standard deviation over the cycles.
-    """
-
-    each: dict[str, Floats]
-    mean: dict[str, float]
-    std: dict[str, float]
-
-    def table(self) -> list[tuple[object, ...]]:
-        """Rows under `ENERGY_HEADERS`."""
-        per_100_km = 100 / max(self.mean["distance"], 1e-9)
-        units = ENERGY_UNITS | {name: "kW" for name in self.mean if "power" in name}
-        return [
-            (name, unit, mean, self.std[name], math.nan if unit == "kW" else mean * per_100_km)
-            for name, mean in self.mean.items()
-            for unit in [units.get(name, "kWh")]
-        ]
-
-
-ENERGY_HEADERS = ("Quantity", "Unit", "Mean", "Standard deviation", "Per 100 km")
 
 
 def as_fuel_model(value: Any) -> FuelModel:
@@ -107,37 +76,18 @@ def fuelled(trips: Sequence[Trip]) -> list[tuple[Trip, Floats]]:
     return logged
 
 
-def calibrated(trips: Sequence[Trip], vehicle: Vehicle) -> FuelModel:
-    """The model that fits the logged fuel rates best, with no negative term."""
+def calibrated(trips: Sequence[Trip]) -> FuelModel:
+    """The model that fits the logged fuel rates best, each trip with its own vehicle.
+
+    No term is negative.
+    """
     from scipy.optimize import nnls
 
     logged = fuelled(trips)
     rates = np.hstack([rate for _, rate in logged])
     known = np.isfinite(rates)
-    terms = np.vstack([_terms(trip, vehicle) for trip, _ in logged])
+    terms = np.vstack([_terms(trip, trip.vehicle) for trip, _ in logged])
     return FuelModel(*nnls(terms[known], rates[known])[0].tolist())
-
-
-def energy_of(trips: Sequence[Trip], vehicle: Vehicle, model: FuelModel) -> Energy:
-    """Wheel energy, battery use, fuel and CO₂ of each trace."""
-    rows = []
-    for trip in trips:
-        litres = float(model.rate(trip, vehicle).sum()) * trip.ts / 3600
-        used = {"fuel": litres, "co2": litres * model.co2}
-        rows.append(
-            {
-                "distance": trip.distance,
-                **wheel_energy(trip, vehicle),
-                **used,
-                **power_demand(trip, vehicle),
-            }
-        )
-    each = {name: np.array([row[name] for row in rows]) for name in rows[0]}
-    return Energy(
-        each,
-        {name: float(values.mean()) for name, values in each.items()},
-        {name: float(values.std(ddof=min(len(rows) - 1, 1))) for name, values in each.items()},
-    )
 
 
 def _terms(trip: Trip, vehicle: Vehicle) -> Floats:

@@ -66,6 +66,7 @@ def test_three_dynamometer_tests_predict_the_fourth(shared):
     for file in files:
         model = pydcg.calibrate_fuel([other for other in files if other != file])
         litres = np.loadtxt(file, delimiter=",", skiprows=1)[:, 1].sum() / 1000
-        errors.append(abs(pydcg.energy(file, fuel_model=model).mean["fuel"] / litres - 1))
+        found = pydcg.energy(file, fuel_model=model, whole=True).mean["fuel"]
+        errors.append(abs(found / litres - 1))
     assert len(errors) == 4
     assert np.mean(errors) < 0.05

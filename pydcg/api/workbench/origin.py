@@ -115,7 +115,7 @@ class Origin:
     def fuel_model(self) -> fuel.FuelModel | None:
         """Calibrated for the car that drove the trips, so that another car gets other figures."""
         metered = [trip for trip in self.all_trips if fuel.is_metered(trip)]
-        return fuel.calibrated(metered, self.tpm.vehicle) if metered else None
+        return fuel.calibrated(metered) if metered else None
 
 
 def _readings(logs: Logs) -> list[tuple[LogEntry, Reading]]:

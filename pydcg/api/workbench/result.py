@@ -10,16 +10,16 @@ from pydcg._core.arrays import Floats
 from pydcg._core.errors import Error, InputError, collecting_warnings
 from pydcg._core.options import options_of
 from pydcg._core.parallel import Progress
-from pydcg.api import assessing
+from pydcg.api import assessing, sizing
 from pydcg.api.generating import generate, representative_cycle
 from pydcg.api.workbench.entries import Texts, label_of, read_entry, text_of
 from pydcg.api.workbench.origin import Origin
 from pydcg.api.workbench.purposes import PURPOSE, Call, call_of, entered
+from pydcg.assessment.demand import Energy
 from pydcg.assessment.fidelity import Fidelity
 from pydcg.cycles.cycle import Cycle
 from pydcg.io.logs.recordings import as_recording
 from pydcg.measures.energy import intervals
-from pydcg.measures.fuel import Energy
 from pydcg.trips.vehicle import THESIS_FIELDS, Vehicle, as_vehicle
 
 _CHOOSING = ("category", "distance_limits", "velocity_limits")
@@ -122,7 +122,7 @@ class Result:
 
     def energy(self) -> Energy:
         """Of the vehicle, with any fuel model that the trips allow."""
-        return assessing.energy(self.cycles, self.vehicle, self.origin.fuel_model)
+        return sizing.energy(self.cycles, self.vehicle, self.origin.fuel_model)
 
     def vehicle_in_words(self) -> str:
         """Whose vehicle the figures are for, with its road load and whatever else was changed."""

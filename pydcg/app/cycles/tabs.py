@@ -11,13 +11,13 @@ from nicegui import ui
 from pydcg.api import assessing
 from pydcg.api.assessing import (
     CLASS_HEADERS,
-    ENERGY_HEADERS,
     FIDELITY_HEADERS,
     RULE_HEADERS,
     TABLE_HEADERS,
 )
 from pydcg.api.generating import STANDARDS, Cycle, standard_cycle, validated_on
 from pydcg.api.pictures import COLOURS, DRAWING, fuel_view, views
+from pydcg.api.sizing import ENERGY_HEADERS
 from pydcg.api.workbench.checks import checks_of, verdict
 from pydcg.api.workbench.code import LANGUAGES, code_of
 from pydcg.api.workbench.purposes import MEANINGS

@@ -1,5 +1,6 @@
 """Each format's layout of one trace."""
 
+import unicodedata
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -93,8 +94,10 @@ def _modelica(stream: BinaryIO, _: Path, trip: Trip) -> None:
 def _power(stream: BinaryIO, path: Path, trip: Trip) -> None:
     """Each row has the power until the next. The header is a comment, as in PyBaMM's own files."""
     watts = 1000 * battery_power(trip, trip.vehicle)
-    columns = {"# time [s]": trip.time, "power [W]": np.append(watts, watts[-1])}
-    dump_table(stream, columns, path.suffix)
+    # The name must not add a column, or need more than ASCII.
+    vehicle = unicodedata.normalize("NFKC", str(trip.vehicle)).replace(",", ";")
+    stream.write(f"# time [s],power [W]\n# vehicle: {vehicle}\n".encode())
+    dump_rows(stream, np.column_stack([trip.time, np.append(watts, watts[-1])]), b",")
 
 
 # A suffix alone means the first format that has it.

@@ -18,7 +18,7 @@ from pydcg.io.files import Drafts, check_writable
 from pydcg.io.mat import checks
 from pydcg.io.thesis.cycles_file import cycles_to_struct, write_cycles
 from pydcg.trips.resampling import same_ts
-from pydcg.trips.vehicle import DEFAULT_VEHICLE, Vehicle
+from pydcg.trips.vehicle import Vehicle
 
 
 @dataclass(frozen=True)
@@ -28,7 +28,7 @@ class Export:
     path: Path
     name: str
     ts: float | None
-    vehicle: Vehicle
+    vehicle: Vehicle | None
 
     @classmethod
     def checked(
@@ -53,7 +53,7 @@ class Export:
             )
         if ts is not None and chosen.ts is not None and not same_ts(ts, chosen.ts):
             refuse_unused(["ts"], f"The format {name} has a line every {chosen.ts:g} s")
-        return cls(path, name, ts or chosen.ts, vehicle or DEFAULT_VEHICLE)
+        return cls(path, name, ts or chosen.ts, vehicle)
 
     @property
     def format(self) -> Format:
@@ -98,7 +98,7 @@ class Export:
                 if progress is not None:
                     progress(number, len(traces))
                 trip = sampled(trace, self.ts)
-                trip.vehicle = self.vehicle
+                trip.vehicle = self.vehicle or trace.vehicle
                 writers = filter(None, (self.format.write, self.format.write_grade))
                 for file, write in zip(files[number :: len(traces)], writers, strict=False):
                     with drafts.open(file) as stream:

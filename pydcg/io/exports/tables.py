@@ -2,6 +2,7 @@
 
 import csv
 import io
+import math
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, BinaryIO
@@ -10,10 +11,11 @@ import numpy as np
 
 from pydcg._core.arrays import Floats
 from pydcg._core.errors import InputError
-from pydcg.io.files import replacing
+from pydcg.io.files import as_path, replacing
 
 MAX_SHEET_ROWS = 1_048_575
 _NUMBERS_AT_ONCE = 100_000
+_FORMULA_SIGNS = ("=", "+", "-", "@", "\t", "\r")
 
 
 def write_table(path: Path, columns: Mapping[str, Any]) -> None:
@@ -22,32 +24,44 @@ def write_table(path: Path, columns: Mapping[str, Any]) -> None:
         dump_table(stream, columns, path.suffix)
 
 
+def table_path(path: Any) -> Path:
+    """The path of a table that `write_rows` can write."""
+    checked = as_path(path)
+    if checked.suffix.lower() not in (".csv", ".xlsx"):
+        raise InputError(f"{checked.name} must end in .csv or .xlsx.")
+    return checked
+
+
 def write_rows(path: Path, headers: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    """A small table of labels and numbers, in the same two forms. NaN is an empty cell."""
-    cells = [[_cell(value) for value in row] for row in rows]
+    """A table of labels and numbers, in the same two forms. NaN is an empty cell."""
+    is_sheet = table_path(path).suffix.lower() == ".xlsx"
+    cells = [[_cell(value, is_sheet) for value in row] for row in rows]
     with replacing(path) as stream:
-        if path.suffix.lower() == ".xlsx":
+        if is_sheet:
+            _check_sheet(len(cells))
             _dump_sheet(stream, headers, cells)
-        elif path.suffix.lower() == ".csv":
+        else:
             text = io.StringIO()
             csv.writer(text, lineterminator="\n").writerows([headers, *cells])
-            stream.write(text.getvalue().encode("utf-8-sig"))  # Excel needs the mark to show m/s²
-        else:
-            raise InputError(f"{path.name} must end in .csv or .xlsx.")
+            # Excel needs the byte order mark to show m/s².
+            stream.write(text.getvalue().encode("utf-8-sig", "replace"))
 
 
-def _cell(value: object) -> object:
+def _cell(value: object, is_sheet: bool) -> object:
+    if isinstance(value, str) and not is_sheet and value.startswith(_FORMULA_SIGNS):
+        return f"'{value}"  # a spreadsheet would run a trip's name as a formula
     if not isinstance(value, float):
         return value
-    return None if np.isnan(value) else float(f"{value:.6g}")
+    if math.isinf(value):
+        return str(value)
+    return None if math.isnan(value) else float(f"{value:.6g}")
 
 
 def dump_table(stream: BinaryIO, columns: Mapping[str, Any], suffix: str) -> None:
     """`write_table` into a stream."""
     rows = np.column_stack(list(columns.values()))
     if suffix.lower() == ".xlsx":
-        if len(rows) > MAX_SHEET_ROWS:
-            raise InputError(f"A sheet cannot hold {len(rows):,} rows; write a .csv or .mat file.")
+        _check_sheet(len(rows))
         rounded = np.column_stack([rows[:, 0], rows[:, 1:].round(10)])
         _dump_sheet(stream, list(columns), rounded.tolist())
         return
@@ -69,6 +83,11 @@ def dump_rows(stream: BinaryIO, rows: Floats, separator: bytes) -> None:
     for start in range(0, len(rows), step):
         block = rows[start : start + step]
         stream.write((line + b"\n") * len(block) % tuple(block.ravel().tolist()))
+
+
+def _check_sheet(rows: int) -> None:
+    if rows > MAX_SHEET_ROWS:
+        raise InputError(f"A sheet cannot hold {rows:,} rows; write a .csv or .mat file.")
 
 
 def _dump_sheet(stream: BinaryIO, headers: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
