@@ -6,7 +6,7 @@ project=$(cd "$(dirname "$0")/.." && pwd)
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 cd "$scratch"
-newest_python=3.14  # Numba supports 3.15 too, but h5py has no build for it yet
+newest_python=3.14  # Numba supports 3.15 too, but the tests need h5py, which has no wheel for it
 
 generates() {
     "$1/bin/pydcg" generate urban -n 2 --seed 1 -o "$1.mat" >/dev/null
@@ -23,6 +23,8 @@ passes_core_tests() {
         "$project"/tests/io/exports/test_traces.py \
         "$project"/tests/io/logs/test_{text_logs,units}.py | tail -n 15
 }
+
+"$project/scripts/check_wheels.sh"
 
 uv build -q --wheel -o . "$project"
 uv venv -q -p python3 wheel
@@ -46,6 +48,9 @@ passes_core_tests lowest -k "not lone_total"
 if command -v micromamba >/dev/null; then
     micromamba create -q -y -p "$scratch/python" -c conda-forge "python=$newest_python" >/dev/null
     uv venv -q -p python/bin/python newest
-    uv pip install -q -p newest pydcg-*.whl
+    uv pip install -q -p newest --only-binary :all: pydcg-*.whl
+    generates newest
+    # mat-io has no wheel for this Python. The tests need it, so it is compiled.
+    uv pip install -q -p newest "$(echo pydcg-*.whl)[mat]"
     passes_core_tests newest
 fi

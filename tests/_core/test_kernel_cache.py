@@ -37,9 +37,15 @@ def test_a_changed_constant_reaches_the_kernel(package):
     assert run(package) == (10, 0)
 
 
-@pytest.mark.parametrize(("suffix", "size"), [("nbi", 0), ("nbc", 300)])
-def test_a_damaged_file_is_compiled_again(package, suffix, size):
+def zeroed_machine_code(content):
+    """The machine code comes first in the file, whose length stays the same."""
+    start = len(content) // 10
+    return content[:start] + bytes(512) + content[start + 512 :]
+
+
+@pytest.mark.parametrize("damage", [lambda content: content[:300], zeroed_machine_code])
+def test_a_damaged_file_is_compiled_again(package, damage):
     run(package)
-    (file,) = package.glob(f"__pycache__/*.{suffix}")
-    file.write_bytes(file.read_bytes()[:size])
+    (file,) = package.glob("__pycache__/*.nbc")
+    file.write_bytes(damage(file.read_bytes()))
     assert [run(package), run(package)] == [(2, 0), (2, 1)]

@@ -69,6 +69,13 @@ def test_a_broken_library_stops_a_fit_and_leaves_out_no_file(tmp_path, command, 
     assert printed.startswith("Error: A library that reads a MAT file does not load")
 
 
+@pytest.mark.parametrize("header", [b"\0" * 8 + b"\0\2IM", b"\1" * 8 + b"\0\1IM"])
+def test_without_mat_io_the_error_names_the_extra(tmp_path, command, monkeypatch, header):
+    (tmp_path / "new.mat").write_bytes(b"MATLAB".ljust(116) + header)
+    monkeypatch.setitem(sys.modules, "matio", None)
+    assert 'pip install ".[mat]"' in command("fit", "new.mat", code=1)
+
+
 TERMINATED = """
 import os, signal, sys
 from pathlib import Path

@@ -53,12 +53,9 @@ def test_lasso_follows_scikit_learn(seed):
 
 
 @pytest.mark.parametrize("seed", range(5))
-def test_linear_algebra_follows_lapack(seed):
+def test_stepwise_regression_follows_scikit_learn(seed):
     table = random_table(seed)
     matrix = linear.correlation(table)
-    value, vector = linear.first_component(matrix)
-    values, vectors = np.linalg.eigh(np.corrcoef(table.T))
-    assert (value, abs(vector @ vectors[:, -1])) == pytest.approx((values[-1], 1))
     fit = regression.stepwise(matrix, list(range(13)), 80)
     peer = LinearRegression().fit(table[:, fit.columns], table[:, -1])
     adjusted = 1 - (1 - peer.score(table[:, fit.columns], table[:, -1])) * 79 / (

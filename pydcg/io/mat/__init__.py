@@ -1,5 +1,6 @@
 """MAT files of every version, and MATLAB's values in SciPy's shapes."""
 
+import importlib.util
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, BinaryIO
@@ -7,7 +8,7 @@ from typing import Any, BinaryIO
 import numpy as np
 import scipy.io
 
-from pydcg._core.errors import FileError
+from pydcg._core.errors import FileError, MissingExtraError
 from pydcg.io.files import quietly, reading, replacing
 from pydcg.io.mat.checks import HEADER, check_hdf5, checked_v5
 
@@ -25,18 +26,30 @@ def read_mat(path: Path) -> dict[str, Any]:
             )
         version = scipy.io.matlab.matfile_version(stream)[0]
         readable: BinaryIO = stream
-        if version == 2:
-            check_hdf5(path)
-        elif version == 1:
+        if version == 1:
             readable = checked_v5(path, stream, "<" if header.endswith(b"IM") else ">")
         has_objects = version == 1 and header[116:124].strip(b" \0") != b""
         if version == 2 or has_objects:
-            from matio import load_from_mat
-
-            variables = load_from_mat(path, add_table_attrs=True)
+            variables = _read_with_mat_io(path, is_hdf5=version == 2)
         else:
             variables = scipy.io.loadmat(readable, mat_dtype=True)
     return {name: value for name, value in variables.items() if not name.startswith("__")}
+
+
+def _read_with_mat_io(path: Path, is_hdf5: bool) -> Any:
+    # pydcg installs mat-io only where that needs no compiler.
+    if importlib.util.find_spec("matio") is None:
+        content = "has MAT version 7.3" if is_hdf5 else "holds tables, strings or other objects"
+        raise MissingExtraError(
+            f"{path.name} {content}, which needs the package mat-io: in the pydcg checkout, run "
+            'pip install ".[mat]" (it may need a C compiler). Or save plain arrays and structs '
+            "with save('-v7', ...)."
+        )
+    from matio import load_from_mat
+
+    if is_hdf5:
+        check_hdf5(path)
+    return load_from_mat(path, add_table_attrs=True)
 
 
 def speed_unit(path: Path) -> str | None:

@@ -6,8 +6,6 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 
 from pydcg._core.arrays import Floats
-from pydcg._core.compiled import kernel
-from pydcg.model.selection.linear import first_component
 
 Cluster: TypeAlias = tuple[int, ...]
 
@@ -24,7 +22,7 @@ class Hierarchy:
     """All merges of the variables of a correlation matrix, the closest pair first."""
 
     def __init__(self, matrix: Floats) -> None:
-        self._matrix = np.ascontiguousarray(matrix)
+        self._matrix = matrix
         self._leaves: list[Cluster] = [(column,) for column in range(len(matrix))]
         self.merges: list[Merge] = []
         clusters = self._leaves
@@ -36,7 +34,10 @@ class Hierarchy:
             shares |= {(cluster, joined): self._share(cluster, joined) for cluster in rest}
 
     def _share(self, one: Cluster, other: Cluster = ()) -> float:
-        return _explained(self._matrix, bytes(one + other))
+        """The share of the clusters' variance that their first principal component explains."""
+        members = one + other
+        correlations = self._matrix.take(members, axis=0).take(members, axis=1)
+        return float(np.linalg.eigvalsh(correlations)[-1]) / len(members)
 
     def cut(self, limit: float) -> list[Cluster]:
         """The clusters when merging stops at the first distance that is not under `limit`."""
@@ -70,16 +71,6 @@ class Hierarchy:
             numbers[one + other] = len(numbers)
             rows.append((numbers[one], numbers[other], distance, len(one + other)))
         return np.array(rows, dtype=float).reshape(-1, 4)
-
-
-@kernel
-def _explained(matrix: Floats, members: bytes) -> float:
-    """The share of the members' variance that their first principal component explains."""
-    own = np.empty((len(members), len(members)))
-    for i in range(len(members)):
-        for j in range(len(members)):
-            own[i, j] = matrix[members[i], members[j]]
-    return first_component(own)[0] / len(members)
 
 
 def _after(clusters: list[Cluster], merge: Merge) -> list[Cluster]:

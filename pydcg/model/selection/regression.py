@@ -41,8 +41,8 @@ def stepwise(matrix: Floats, columns: list[int], trip_count: int) -> Fit:
     models: list[tuple[list[int], Floats, float]] = []
     while columns:
         precision = inverse(matrix[np.ix_(columns, columns)])
-        coefficients = (precision * matrix[-1, columns]).sum(axis=1)
-        unexplained = 1 - float((coefficients * matrix[-1, columns]).sum())
+        coefficients: Floats = precision @ matrix[-1, columns]
+        unexplained = 1 - float(coefficients @ matrix[-1, columns])
         freedom = max(trip_count - len(columns) - 1, 1)
         models.append((columns, coefficients, 1 - unexplained * (trip_count - 1) / freedom))
         # The largest p-value belongs to the smallest t statistic.
@@ -56,18 +56,22 @@ def stepwise(matrix: Floats, columns: list[int], trip_count: int) -> Fit:
 
 
 def lasso(matrix: Floats) -> Fit:
-    """Lower λ along the exact path until R² is good or there are too many variables."""
+    """Lower λ along the exact path until R² is good or there are too many variables.
+
+    This is least angle regression (LARS). scikit-learn has it too, but importing that takes longer
+    than a whole fit, and can clash with MATLAB's libraries.
+    """
     gram, with_mtf = matrix[:-1, :-1], matrix[-1, :-1]
     coefficients = np.zeros(len(gram))
     active = [int(np.argmax(np.abs(with_mtf)))]
     history: list[tuple[int, float]] = []
     for _ in range(10 * len(gram)):
-        residual = with_mtf - (gram * coefficients).sum(axis=1)
+        residual = with_mtf - gram @ coefficients
         penalty = float(np.abs(residual[active]).max())
         direction = np.zeros(len(gram))
         signs = np.sign(residual[active])
-        direction[active] = (inverse(gram[np.ix_(active, active)]) * signs).sum(axis=1)
-        drift = (gram * direction).sum(axis=1)
+        direction[active] = inverse(gram[np.ix_(active, active)]) @ signs
+        drift = gram @ direction
         # How far λ falls until each variable enters, or an active one reaches zero.
         with np.errstate(divide="ignore", invalid="ignore"):
             falls = np.array([penalty - residual, penalty + residual]) / [1 - drift, 1 + drift]
@@ -75,8 +79,8 @@ def lasso(matrix: Floats) -> Fit:
         falls = np.where(falls > 1e-9, falls, np.inf).min(axis=0)
         changing = int(falls.argmin())
         coefficients += min(falls[changing], penalty) * direction
-        residual = with_mtf - (gram * coefficients).sum(axis=1)
-        fit = float((coefficients * (with_mtf + residual)).sum())
+        residual = with_mtf - gram @ coefficients
+        fit = float(coefficients @ (with_mtf + residual))
         history.append((len(active), fit))
         if fit > GOOD_FIT or len(active) > MAX_LASSO_VARIABLES or falls[changing] >= penalty:
             break
