@@ -154,8 +154,11 @@ def drawn_power(vehicle: Vehicle, velocity: Floats, power: Floats) -> Floats:
 
 
 def battery_power(trip: Trip, vehicle: Vehicle) -> Floats:
-    """The power drawn from the battery over each interval [kW]."""
-    return drawn_power(vehicle, midpoints(trip.speed), wheel_power(trip, vehicle))
+    """The power drawn from the battery over each interval [kW]. A parked vehicle draws none."""
+    power = drawn_power(vehicle, midpoints(trip.speed), wheel_power(trip, vehicle))
+    parked = trip.parked
+    power[parked[1:] | parked[:-1]] = 0
+    return power
 
 
 def wheel_energy(trip: Trip, vehicle: Vehicle) -> dict[str, float]:

@@ -17,6 +17,7 @@ from pydcg.trips.vehicle import Vehicle, as_vehicle
 MAX_SPEED = 600.0  # [km/h]
 TS_RANGE = (0.001, 10.0)  # [s]
 BRIDGED = "bridged"  # the signal that is positive where the speed was not measured
+PARKED = "parked"  # the signal that is positive where the vehicle is parked between two trips
 
 
 class Trip:
@@ -92,6 +93,12 @@ class Trip:
     def bridged(self) -> Flags:
         """The samples that were interpolated over a gap in the log."""
         marks = self.signals.get(BRIDGED)
+        return np.zeros(self.speed.size, bool) if marks is None else marks > 0
+
+    @property
+    def parked(self) -> Flags:
+        """The samples at which the vehicle is parked and switched off."""
+        marks = self.signals.get(PARKED)
         return np.zeros(self.speed.size, bool) if marks is None else marks > 0
 
     @classmethod

@@ -9,7 +9,7 @@ from pydcg._core.errors import InputError
 from pydcg.cleaning.log import MAX_SAMPLES
 from pydcg.cycles.cycle import Cycle
 from pydcg.trips.resampling import resample, same_ts
-from pydcg.trips.trip import Trip
+from pydcg.trips.trip import PARKED, Trip
 from pydcg.trips.vehicle import DEFAULT_VEHICLE
 
 Trace = Cycle | Trip
@@ -22,18 +22,25 @@ def sample_count(trace: Trace, ts: float | None) -> int:
     return math.ceil(trace.duration / ts - 1e-9) + 1
 
 
+def check_samples(count: int, advice: str = "give a longer ts") -> None:
+    """Refuse a file of more samples than can be read back."""
+    if count > MAX_SAMPLES:
+        raise InputError(
+            f"A trace would have {count:,} samples, and pydcg reads back at most {MAX_SAMPLES:,} "
+            f"from one file; {advice}."
+        )
+
+
 def sampled(trace: Trace, ts: float | None) -> Trip:
-    """The speed and grade at the sample time `ts` [s], or at the trace's own.
+    """The speed, grade and parking at the sample time `ts` [s], or at the trace's own.
 
     Finer samples lie on a monotone cubic through the old ones. Its acceleration has no jumps, and
     it keeps the distance, the top speed and each standstill. Coarser samples are means.
     """
-    if (count := sample_count(trace, ts)) > MAX_SAMPLES:
-        raise InputError(
-            f"A trace would have {count:,} samples, and pydcg reads back at most {MAX_SAMPLES:,} "
-            "from one file; give a longer ts."
-        )
-    trip = Trip.unchecked(trace.speed, trace.ts, DEFAULT_VEHICLE, trace.grade, "", {})
+    check_samples(count := sample_count(trace, ts))
+    signals = trace.signals if isinstance(trace, Trip) else {}
+    marks = {name: values for name, values in signals.items() if name == PARKED}
+    trip = Trip.unchecked(trace.speed, trace.ts, DEFAULT_VEHICLE, trace.grade, "", marks)
     if ts is None or same_ts(ts, trip.ts):
         return trip
     if ts > trip.ts:
