@@ -1,7 +1,9 @@
-function rows = fidelity(varargin)
-%FIDELITY Cycles beside the trips, in energy, length, held power, speed and stops.
-%   ROWS = PYDCG.FIDELITY(CYCLES, INPUTDATA) returns a struct array with the fields quantity,
-%   reference, cycles and relative_error. A TPM can stand in for the trips, and gives fewer rows.
+function [rows, verdict] = fidelity(varargin)
+%FIDELITY Cycles beside the trips, or two fleets side by side, with a verdict in words.
+%   [ROWS, VERDICT] = PYDCG.FIDELITY(CYCLES, INPUTDATA) returns a struct array with the fields
+%   quantity, reference, cycles, relative_error and note, and a text that names the vehicle and says
+%   what the cycles can be trusted for. Either argument can be cycles, measured driving or a TPM.
+%   A value that cannot be given is NaN, and the note says why.
 %
 %   Options, as name-value pairs:
 %     'vehicle'  By default the TPM's or the first trip's car. A Vehicle, or a struct or dict with
@@ -20,9 +22,12 @@ function rows = fidelity(varargin)
 %                As text: min_speed=10,max_gap=60
 %
 %   Example:
-%     rows = pydcg.fidelity(pydcg.generate('all', 50, 'target', 'fleet'), 'all');
+%     [rows, verdict] = pydcg.fidelity(pydcg.generate('all', 50, 'target', 'fleet'), 'all');
+%     disp(verdict)
 %
 %   See also PYDCG.GENERATE, PYDCG.ENERGY.
 
-rows = pydcg.internal.callPython('fidelity', varargin{:});
+result = pydcg.internal.callPython('fidelity', varargin{:});
+rows = result.rows;
+verdict = result.verdict;
 end

@@ -7,16 +7,17 @@ import numpy as np
 
 from pydcg._core import arguments
 from pydcg._core.options import Kind, Number, Option, verb
-from pydcg.api import references
 from pydcg.api.arguments import DEFAULT_TPM, AnyTpm, Classes, Cycles, Source, Traces
+from pydcg.api.driving import as_driving, items_of, rows_of
 from pydcg.api.reading import trips_of
 from pydcg.api.references import Reference, noting_states, reference_tpm
 from pydcg.assessment import comparison, realism
 from pydcg.assessment.comparison import Comparison, compared
 from pydcg.assessment.cycle_table import CycleTable, tabulated
-from pydcg.assessment.fidelity import FIDELITY_HEADERS, Fidelity, beside_tpm, beside_trips
+from pydcg.assessment.fidelity import FIDELITY_HEADERS, Fidelity, Side, beside, common_vehicle
 from pydcg.assessment.fuel_use import CLASS_HEADERS, FuelUse, fuel_use
 from pydcg.assessment.standing import standing
+from pydcg.cycles.cycle import Cycle
 from pydcg.cycles.representative.methods import CLASSES
 from pydcg.cycles.request import Limit, Method, Request
 from pydcg.cycles.validation import TABLE_HEADERS
@@ -27,14 +28,13 @@ from pydcg.io.inputs import refuse_inputs
 from pydcg.io.logs.options import AS_STATED, ReadingOptions
 from pydcg.io.logs.recordings import as_recording
 from pydcg.io.logs.sources import one_recording, whole_recordings
-from pydcg.io.tpm_sources import as_tpm
+from pydcg.io.tpm_sources import as_tpm, is_tpm_like
 from pydcg.measures import rde
 from pydcg.measures.characteristics import as_dict, measure
 from pydcg.measures.fuel import is_metered, logged_fuel_rate
 from pydcg.measures.rules import RULE_HEADERS, Checklist
 from pydcg.measures.states import ACC_RES, VEL_RES, AccRes, Grid, VelRes, to_states
 from pydcg.measures.sums import road_load
-from pydcg.model.tpm import TPM
 from pydcg.trips.trip import TS_RANGE, checked_speed
 from pydcg.trips.vehicle import Vehicle, as_vehicle, vehicle_option
 
@@ -139,7 +139,7 @@ def check_realism(
     cycle: Drive,
     tpm: AnyTpm = DEFAULT_TPM,
     vehicle: Annotated[
-        Vehicle | None, vehicle_option("Also check against its max_power and grip.")
+        Vehicle | None, vehicle_option("Also check against its limits; by default the cycle's own.")
     ] = None,
     *,
     reading: ReadingOptions = AS_STATED,
@@ -153,7 +153,8 @@ def check_realism(
         >>> pydcg.check_realism("us06", vehicle={"max_power": 30}).rules[-1].passed
         False
     """
-    return realism.check_realism(one_recording(cycle, reading), as_tpm(tpm), as_vehicle(vehicle))
+    trace = one_recording(cycle, reading)
+    return realism.check_realism(trace, as_tpm(tpm), vehicle or trace.vehicle)
 
 
 @verb
@@ -181,35 +182,43 @@ def safd_difference(
 
 @verb
 def fidelity(
-    cycles: Traces,
+    cycles: Annotated[Any, Option("Cycles or their file; or other measured driving, or a TPM.")],
     trips_or_tpm: Reference,
     vehicle: Annotated[
-        Vehicle | None, vehicle_option("By default the TPM's or the first trip's car.")
+        Vehicle | None,
+        vehicle_option("By default the one that the cycles carry, or else the reference's."),
     ] = None,
     *,
     reading: ReadingOptions = AS_STATED,
 ) -> Fidelity:
-    """Set cycles beside the trips, in what components are sized on.
+    """Set cycles beside the trips, or any driving beside other driving, and give a verdict.
 
-    The quantities are energy per km, trip length and energy, held power, distance by speed, stops,
-    and the longest stretch that a cycle shares with a trip. A TPM holds no traces, so against one
-    held power and shared stretches are missing, and trip energy is known for its own car only.
+    The quantities are energy per km, trip length and energy, held power, heat, damage, distance by
+    speed, stops, and the longest stretch that a cycle shares with a trip. A TPM holds no speed
+    traces, so beside one some rows have only the cycles' value, and a note that says why.
 
     Returns:
-        A `Fidelity`: rows of `quantity`, `reference`, `cycles` and `relative_error`.
+        A `Fidelity`: rows of `quantity`, `reference`, `cycles` and `relative_error`, with the
+        `verdict` in words.
 
     Examples:
         >>> fleet = pydcg.generate("urban", 105, seed=1, target="fleet")
         >>> abs(pydcg.fidelity(fleet, "urban").row("wheel energy").relative_error) < 0.02
         True
+        >>> pydcg.fidelity("freeway", "urban").judgements["the mix of speeds"].agrees
+        False
     """
-    traces, found = (
-        whole_recordings(cycles, reading),
-        references.trips_or_tpm(trips_or_tpm, reading),
-    )
-    if isinstance(found, TPM):
-        return beside_tpm(traces, found, vehicle or found.vehicle)
-    return beside_trips(traces, found, vehicle or found[0].vehicle)
+    (own, are_cycles), (reference, _) = (_side(one, reading) for one in (cycles, trips_or_tpm))
+    return beside(own, reference, vehicle, are_cycles)
+
+
+def _side(source: Any, reading: ReadingOptions) -> tuple[Side, bool]:
+    """A TPM or the traces of a source, and whether they are all cycles."""
+    items = items_of(source)
+    if len(items) == 1 and is_tpm_like(items[0]):
+        return as_tpm(items[0]), False
+    rows = rows_of(items, reading)
+    return as_driving(rows, None, reading.ts).trips, all(isinstance(row, Cycle) for row in rows)
 
 
 @verb
@@ -222,7 +231,8 @@ def cycle_table(
         Option("The standard cycles to set beside it.", Kind(_standards), example="wltc3b,nedc"),
     ] = tuple(TITLES),
     vehicle: Annotated[
-        Vehicle | None, vehicle_option("For the energy; by default the trips' car.")
+        Vehicle | None,
+        vehicle_option("For the energy; by default the cycle's, or else the trips'."),
     ] = None,
     *,
     reading: ReadingOptions = AS_STATED,
@@ -242,7 +252,7 @@ def cycle_table(
     """
     trace, tpm = one_recording(cycle, reading), reference_tpm(trips, reading)
     others = [as_recording(standard(name)) for name in standards]
-    table = tabulated(trace, tpm, others, vehicle or tpm.vehicle)
+    table = tabulated(trace, tpm, others, vehicle or common_vehicle([trace], tpm) or tpm.vehicle)
     if path is not None:
         refuse_inputs([path], [cycle, *(trips if isinstance(trips, list | tuple) else [trips])])
         write_rows(path, *table)
@@ -252,7 +262,7 @@ def cycle_table(
 @verb
 def stands_for(cycles: Cycles, tpm: AnyTpm) -> str:
     """What cycles stand for, with their energy per km beside that of the TPM's trips."""
-    return standing([as_recording(cycle) for cycle in cycles], cycles[0].settings, as_tpm(tpm))
+    return standing(as_driving([*cycles], None, None).trips, cycles[0].settings, as_tpm(tpm))
 
 
 @verb

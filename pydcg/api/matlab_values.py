@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from pydcg.assessment.cycle_table import CycleTable
+from pydcg.assessment.fidelity import Fidelity
 from pydcg.assessment.per_trip import PerTrip
 from pydcg.cycles.cycle import Cycle
 from pydcg.io import mat
@@ -63,6 +64,9 @@ def to_matlab(result: Any) -> Any:
         return str(result)
     if isinstance(result, Mapping):
         return {name: to_matlab(value) for name, value in result.items()}
+    if isinstance(result, Fidelity):
+        rows = [row._asdict() | {"note": result.notes.get(row.quantity, "")} for row in result]
+        return {"rows": rows, "verdict": f"{result.conditions}\n{result.verdict}"}
     if isinstance(result, PerTrip):
         return to_matlab(result.fields())
     if isinstance(result, CycleTable):

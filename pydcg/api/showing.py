@@ -7,15 +7,18 @@ from typing import TYPE_CHECKING, Annotated, Any
 from pydcg._core.errors import InputError
 from pydcg._core.options import Kind, Option, refuse_unused, verb
 from pydcg.api.arguments import AnyTpm, Cycles, Target
-from pydcg.api.assessing import fidelity
+from pydcg.api.driving import as_driving
 from pydcg.api.generating import generate
 from pydcg.api.reading import trips_of
+from pydcg.assessment.driving import for_vehicle
+from pydcg.assessment.fidelity import beside, common_vehicle
 from pydcg.cycles.cycle import Cycle
 from pydcg.io.builtin.tpms import builtin_name
 from pydcg.io.files import as_path
 from pydcg.io.logs.options import AS_STATED, ReadingOptions
 from pydcg.io.thesis.cycles_file import as_cycles
 from pydcg.io.tpm_sources import as_tpm
+from pydcg.trips.vehicle import Vehicle, vehicle_option
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -58,12 +61,15 @@ def report(
     trips: Annotated[
         Any, Option("The measured driving behind the TPM, which gives fidelity all its rows.")
     ] = None,
+    vehicle: Annotated[
+        Vehicle | None, vehicle_option("For all figures; by default the one that the cycles carry.")
+    ] = None,
     reading: ReadingOptions = AS_STATED,
 ) -> None:
     """Write one self-contained HTML page on a TPM and its cycles.
 
-    It says what the cycles stand for, and shows their settings, fidelity and validation. For a
-    single cycle it adds the table of `cycle_table`.
+    It says what the cycles stand for, and shows their settings, energy, fidelity and validation.
+    For a single cycle it adds the table of `cycle_table`.
 
     Examples:
         >>> pydcg.report("urban", "report.html", pydcg.generate("urban", 3, seed=1))
@@ -75,7 +81,10 @@ def report(
     tpm = as_tpm(tpm)
     cycles = cycles or generate(tpm, REPORTED_CYCLES)
     reference = tpm if trips is None else trips_of(trips, reading)
-    write_report(tpm, cycles, fidelity(cycles, reference, tpm.vehicle), path)
+    driving = as_driving([*cycles], vehicle, None)
+    vehicle = vehicle or common_vehicle(driving.trips, reference)
+    driving = driving._replace(trips=for_vehicle(driving.trips, vehicle))
+    write_report(tpm, cycles, driving, beside(driving.trips, reference, vehicle, True), path)
 
 
 def origin_of(cycles: Sequence[Cycle]) -> str:

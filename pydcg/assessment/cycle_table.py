@@ -8,7 +8,8 @@ import numpy as np
 
 from pydcg._core.markup import html_table
 from pydcg.assessment.comparison import cloud_beside, measured
-from pydcg.assessment.fidelity import WHEEL_ENERGY, relative_error
+from pydcg.assessment.fidelity import relative_error
+from pydcg.assessment.fidelity.quantities import WHEEL_ENERGY
 from pydcg.cycles.space import space_of
 from pydcg.measures import safd
 from pydcg.measures.energy import mean_tractive_force
@@ -53,6 +54,7 @@ def tabulated(cycle: Trip, tpm: TPM, standards: Sequence[Trip], vehicle: Vehicle
     clouds = [cloud_beside([trace], tpm) for trace in traces]
     trips, *energies = (mean_tractive_force(vehicle, cloud) / 3.6 for cloud in (tpm.cloud, *clouds))
     add(WHEEL_ENERGY, trips, energies)
+    add(f"That energy is for {vehicle}", math.nan, [math.nan] * len(traces), False)
     usual = np.array([space.usual(name) for name in LENGTH_FREE])
     free = values[[NAMES.index(name) for name in LENGTH_FREE]]
     known = np.abs(usual) > 1e-9

@@ -4,21 +4,26 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from pydcg.assessment.comparison import cloud_beside
+from pydcg.assessment.fidelity import common_vehicle
 from pydcg.measures.energy import mean_tractive_force
 from pydcg.model.tpm import TPM
 from pydcg.trips.trip import Trip
+from pydcg.trips.vehicle import Vehicle
 
 
-def standing(traces: Sequence[Trip], settings: Mapping[str, Any], tpm: TPM) -> str:
+def standing(
+    traces: Sequence[Trip], settings: Mapping[str, Any], tpm: TPM, vehicle: Vehicle | None = None
+) -> str:
     """The purpose that these settings serve, and the traces' energy per km beside the trips'."""
+    vehicle = vehicle or common_vehicle(traces, tpm) or tpm.vehicle
     own, trips = (
-        mean_tractive_force(tpm.vehicle, cloud) / 3.6
+        mean_tractive_force(vehicle, cloud) / 3.6
         for cloud in (cloud_beside(traces, tpm), tpm.cloud)
     )
     subject = "This cycle stands" if len(traces) == 1 else "These cycles stand"
     return (
         f"{subject} for {_purpose(settings, len(traces))}: {_rounded(own)} Wh/km at the wheels "
-        f"on a level road, where all the trips take {_rounded(trips)}."
+        f"on a level road, where all the trips take {_rounded(trips)}. Vehicle: {vehicle}."
     )
 
 

@@ -41,7 +41,9 @@ def compare(sources: Sources, plot: Plot = None, force: Force = False, **options
 
 @offering(assessing.fidelity)
 def fidelity(
-    cycles: Annotated[str, typer.Argument(help="Saved cycles, or a standard cycle's name.")],
+    cycles: Annotated[
+        str, typer.Argument(help="Saved cycles or a standard cycle; or other logs, or a TPM.")
+    ],
     reference: Annotated[list[str], typer.Argument(help="The measured logs, or one TPM.")],
     table: Annotated[
         Path | None, Option(metavar="FILE", help="Also write a .csv or .xlsx.")
@@ -50,13 +52,15 @@ def fidelity(
     force: Force = False,
     **options: Any,
 ) -> None:
-    """Set cycles beside the trips, in energy, length, held power, speed and stops."""
+    """Set cycles beside the trips, or two fleets side by side, and say what agrees."""
     terminal.keep_existing([table, plot], force, [cycles, *reference])
     rows = assessing.fidelity(cycles, reference, **options)
-    terminal.table(assessing.FIDELITY_HEADERS, rows.table())
-    terminal.say(f"All {rows.road}.")
+    terminal.table(rows.headers, rows.table())
+    terminal.say(rows.conditions)
+    terminal.say(rows.verdict)
     if table is not None:
-        exporting.write_rows(table, assessing.FIDELITY_HEADERS, rows.table())
+        named = [(*row, rows.vehicle_name) for row in rows.table()]
+        exporting.write_rows(table, (*rows.headers, "Vehicle"), named)
     if plot is not None:
         from pydcg.api.pictures import views
 

@@ -30,6 +30,7 @@ def report(
     if cycles is None:
         made = generating.generate(tpm := tpm or DEFAULT_TPM, n, **asked)
     else:
+        del asked["vehicle"]  # the report's figures are for it
         given = [*changed(generating.generate, asked), *["n"] * (n != showing.REPORTED_CYCLES)]
         refuse_unused(given, "Saved cycles are reported as they are")
         made = exporting.load_cycles(cycles)

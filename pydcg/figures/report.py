@@ -12,7 +12,11 @@ from pydcg._core.markup import html_table
 from pydcg._core.snippets import python_call
 from pydcg._core.version import __version__
 from pydcg.assessment.cycle_table import tabulated
+from pydcg.assessment.demand import Energy, energy_of
+from pydcg.assessment.driving import Driving
 from pydcg.assessment.fidelity import FIDELITY_HEADERS, Fidelity
+from pydcg.assessment.fidelity.quantities import WHEEL_ENERGY
+from pydcg.assessment.per_trip import PERCENTILES
 from pydcg.assessment.standing import standing
 from pydcg.cycles.cycle import Cycle, settings_of, validated_on
 from pydcg.cycles.validation import TABLE_HEADERS
@@ -20,8 +24,10 @@ from pydcg.figures import views
 from pydcg.io.builtin.standards import TITLES, standard
 from pydcg.io.files import replacing
 from pydcg.io.logs.recordings import as_recording
+from pydcg.measures.fuel import FuelModel
 from pydcg.model.tpm import TPM
 from pydcg.trips.trip import Trip
+from pydcg.trips.vehicle import Vehicle
 
 _LISTED = 50
 _STYLE = """
@@ -38,15 +44,13 @@ pre { background: #f3f4f6; padding: .7rem; white-space: pre-wrap }
 """
 
 
-def write_report(tpm: TPM, cycles: Sequence[Cycle], fidelity: Fidelity, path: Path) -> None:
-    """Write the page. It names no file and no place."""
-    first, traces = cycles[0], [as_recording(cycle) for cycle in cycles]
+def write_report(
+    tpm: TPM, cycles: Sequence[Cycle], driving: Driving, fidelity: Fidelity, path: Path
+) -> None:
+    """Write the page. It names no file and no place. `driving` is the cycles with their vehicle."""
+    first, traces = cycles[0], driving.trips
     method = str(first.settings.get("method"))
-    summaries: list[list[object]] = [
-        [k, *cycle.summary().values()] for k, cycle in enumerate(cycles[:_LISTED], 1)
-    ]
-    if len(cycles) > 1:
-        summaries.append(["Mean", *np.mean([[*c.summary().values()] for c in cycles], axis=0)])
+    energy = energy_of(driving, FuelModel(), PERCENTILES)
     chosen = [(k, ", ".join(s.variables), k == method) for k, s in tpm.selections.items()]
     parts = [
         f"<h1>Driving cycles: {escape(tpm.name)}</h1>",
@@ -56,14 +60,17 @@ def write_report(tpm: TPM, cycles: Sequence[Cycle], fidelity: Fidelity, path: Pa
         html_table([], tpm.summary().items()),
         _figure(lambda: views.coverage(tpm), "The states that the trips visited."),
         "<h2>Cycles</h2>",
-        f"<p>{escape(standing(traces, first.settings, tpm))}</p>",
+        f"<p>{escape(standing(traces, first.settings, tpm, _only_vehicle(driving)))}</p>",
         _settings(cycles),
-        html_table(["Cycle", *first.summary()], summaries),
+        _summaries(cycles, energy),
         _figure(lambda: views.together(cycles), "The cycles together.") if len(cycles) > 1 else "",
         _figure(lambda: views.trace(first), "Cycle 1."),
+        _percentiles(energy) if driving.sample.measured else "",
         "<h2>Fidelity</h2>",
+        *(f"<p>{escape(line)}</p>" for line in fidelity.verdict.splitlines()),
         _figure(lambda: views.fidelity(fidelity), "The cycles' errors against all the trips."),
         html_table(FIDELITY_HEADERS, fidelity.table()),
+        f'<p class="quiet">{escape(fidelity.conditions)}</p>',
         _beside_standards(traces[0], tpm) if len(cycles) == 1 else "",
         "<h2>Validation</h2>",
         f"<p>{escape(validated_on(cycles))}</p>",
@@ -93,6 +100,32 @@ def write_report(tpm: TPM, cycles: Sequence[Cycle], fidelity: Fidelity, path: Pa
         stream.write(page.encode("utf-8", "replace"))
 
 
+def _only_vehicle(driving: Driving) -> Vehicle | None:
+    vehicles = {trace.vehicle for trace in driving.trips}
+    return vehicles.pop() if len(vehicles) == 1 else None
+
+
+def _summaries(cycles: Sequence[Cycle], energy: Energy) -> str:
+    """Each cycle at a glance. Its energy is the page's vehicle's, and not the TPM's MTF."""
+    labels = [label for label in cycles[0].summary() if not label.startswith("MTF")]
+    values = np.array([[cycle.summary()[label] for label in labels] for cycle in cycles])
+    wheel, km = energy.each["wheel"], np.maximum(energy.each["distance"], 1e-9)
+    listed = np.column_stack([values, 1000 * wheel / km])[:_LISTED].tolist()
+    rows: list[list[object]] = [[number, *row] for number, row in enumerate(listed, 1)]
+    if len(cycles) > 1:
+        rows.append(["Mean", *values.mean(axis=0), 1000 * wheel.sum() / km.sum()])
+    return html_table(["Cycle", *labels, WHEEL_ENERGY], rows) + _whose(energy)
+
+
+def _percentiles(energy: Energy) -> str:
+    table = energy.percentile_table(["distance", "wheel", "battery", "peak_power", "power_300s"])
+    return f"<h2>Energy and power of a trip</h2>{html_table(*table)}{_whose(energy, energy.basis)}"
+
+
+def _whose(energy: Energy, more: str = "") -> str:
+    return f'<p class="quiet">{escape(f"Vehicle: {energy.vehicle_name}. {more}")}</p>'
+
+
 def _settings(cycles: Sequence[Cycle]) -> str:
     settings = settings_of(cycles)
     if settings is None:
@@ -105,7 +138,7 @@ def _settings(cycles: Sequence[Cycle]) -> str:
 
 def _beside_standards(trace: Trip, tpm: TPM) -> str:
     standards = [as_recording(standard(name)) for name in TITLES]
-    table = html_table(*tabulated(trace, tpm, standards, tpm.vehicle))
+    table = html_table(*tabulated(trace, tpm, standards, trace.vehicle))
     return f'<h2>Beside the trips and the standard cycles</h2><div class="wide">{table}</div>'
 
 

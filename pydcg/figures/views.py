@@ -2,6 +2,7 @@
 
 import base64
 import io
+import math
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
@@ -71,7 +72,8 @@ def percentiles(validations: Sequence[Validation]) -> Figure:
 
 def fidelity(rows: Fidelity) -> Figure:
     """The cycles' errors against the trips."""
-    return single(plot_fidelity, rows, height=1 + 0.25 * len(rows))
+    drawn = sum(math.isfinite(row.relative_error) for row in rows)
+    return single(plot_fidelity, rows, height=1.4 + 0.25 * drawn)
 
 
 def safd(cycles: Sequence[Cycle], tpm: TPM) -> Figure:

@@ -12,7 +12,7 @@ from pydcg.trips.trip import Trip
 from pydcg.trips.vehicle import GRAVITY, Vehicle
 
 _KWH = 3.6e6  # [J]
-HELD = (1, 10, 60, 300)  # the times over which power is judged [s]
+_HELD = (10, 60, 300)  # the times over which `power_demand` gives the highest mean [s]
 
 ROAD_LOADS = (
     Vehicle(30_000, 0.55, 0.006, 9.5),
@@ -113,8 +113,8 @@ def highest_held(values: Floats, ts: float, durations: Sequence[float]) -> list[
 def power_demand(trip: Trip, vehicle: Vehicle) -> dict[str, float]:
     """At the wheels [kW]: the peak, the most that is held for a time, and the RMS with braking."""
     power = wheel_power(trip, vehicle)
-    names = (f"power_{seconds}s" for seconds in HELD[1:])
-    held = dict(zip(names, highest_held(power, trip.ts, HELD[1:]), strict=True))
+    names = (f"power_{seconds}s" for seconds in _HELD)
+    held = dict(zip(names, highest_held(power, trip.ts, _HELD), strict=True))
     rms = float(np.sqrt(np.square(power).mean()))
     return {"peak_power": max(float(power.max()), 0.0), **held, "rms_power": rms}
 

@@ -11,6 +11,7 @@ from support import FIXTURES, hill
 
 import pydcg
 from pydcg.assessment.repetition import longest_shared
+from pydcg.cycles.cycle import Cycle
 from pydcg.measures.states import Grid
 
 BUS = pydcg.Vehicle(*outside.VEHICLES["bus"], auxiliary_power=8, recuperation_efficiency=0.6)
@@ -46,17 +47,64 @@ def test_the_rows_are_those_of_separate_code(fleet, trips):
     assert list(pd.DataFrame(rows)) == ["quantity", "reference", "cycles", "relative_error"]
 
 
-def test_a_tpm_gives_the_rows_that_it_allows(fleet, trips, tpm):
-    whole, own_car, other = (
-        {row.quantity: row for row in pydcg.fidelity(fleet, *against)}
-        for against in ((trips,), (tpm,), (tpm, BUS))
+def test_heat_and_damage_are_those_of_separate_code(fleet, trips):
+    rows = pydcg.fidelity(fleet, trips, BUS)
+    torques = [0.31 * outside.wheel_force(trip, outside.VEHICLES["bus"]) for trip in trips]
+    heat = np.percentile(np.hstack([outside.heat(torque) for torque in torques]), 99)
+    damage = sum(map(outside.damage, torques)) / sum(map(outside.kilometres, trips))
+    assert (rows.row("Heat").reference, rows.row("Damage").reference) == pytest.approx(
+        (heat, damage)
     )
-    assert {name.split()[0] for name in whole.keys() - own_car.keys()} == {"Power", "Longest"}
-    assert {name.split(",")[0] for name in own_car.keys() - other.keys()} == {"Trip energy"}
-    for name, row in own_car.items():
-        assert row[1:3] == pytest.approx(whole[name][1:3], rel=0.02), name
+
+
+def test_a_row_that_a_tpm_cannot_give_says_why_and_shows_the_cycles_value(fleet, trips, tpm):
+    whole, rows = pydcg.fidelity(fleet, trips), pydcg.fidelity(fleet, tpm)
+    for wanted, row in zip(whole[:-1], rows, strict=False):
+        assert row.cycles == pytest.approx(wanted.cycles, rel=0.02, nan_ok=True), row
+        if np.isnan(row.reference):
+            assert rows.notes[row.quantity]
+        else:
+            assert row.reference == pytest.approx(wanted.reference, rel=0.02), row
+    assert np.isnan(rows.row("Damage").reference)
+    assert rows.judgements["fatigue"].agrees is None and "Not judged" in rows.verdict
     old = pydcg.fidelity(fleet, FIXTURES / "format_1/tpm.mat")
-    assert {row.quantity for row in old} == {name for name in own_car if "Stop" not in name}
+    assert "fit it again" in old.notes[old.row("Stops").quantity]
+
+
+def test_the_verdict_tells_what_agrees_from_what_does_not(trips):
+    same = pydcg.fidelity(trips, trips)
+    assert all(judgement.agrees for judgement in same.judgements.values())
+    assert "differs" not in same.verdict
+    # Each trip twice in a row has the same energy per km, and twice the length.
+    doubled = [Cycle.of_trace(pydcg.Trip(np.tile(trip.speed, 2))) for trip in trips]
+    trusted, distrusted, *_ = pydcg.fidelity(doubled, trips).verdict.splitlines()
+    assert trusted.startswith("These cycles can be trusted for energy per km, braking")
+    assert distrusted.startswith("These cycles cannot be trusted for the length and energy")
+    assert "100 % higher" in distrusted
+
+
+def test_brief_fragments_and_rare_speeds_raise_no_alarm(trips):
+    pieces = [pydcg.Trip(np.full(15, 30.0)) for _ in trips[::4]]
+    for reference in (trips + pieces, pydcg.fit(trips + pieces)):
+        rows = pydcg.fidelity(trips, reference)
+        assert abs(rows.row("Trip length, percentile 5 ").relative_error) < 0.01
+    slow = [pydcg.Trip(hill(50, cruise=900))] * 2
+    rows = pydcg.fidelity([*slow, pydcg.Trip(hill(70, 12))], [*slow, pydcg.Trip(hill(70, 1))])
+    assert np.isnan(rows.row("Distance at 60").relative_error)
+    assert rows.judgements["the mix of speeds"].agrees
+
+
+def test_two_tpms_are_set_side_by_side(command, toolbox):
+    there, back = pydcg.fidelity("freeway", "urban"), pydcg.fidelity("urban", "freeway")
+    assert there[0][1:3] == back[0][2:0:-1]
+    assert there.row("Distance at 90").cycles > 50 > there.row("Distance at 90").reference
+    assert "It differs from the reference in" in there.verdict
+    assert there.verdict in command("fidelity", "freeway", "urban")
+    printed = toolbox("""
+        [rows, verdict] = pydcg.fidelity(pydcg.loadTPM('freeway'), 'urban');
+        disp(verdict); disp(rows(end).note);
+    """)
+    assert there.verdict in printed and there.notes[there[-1].quantity] in printed
 
 
 def test_grade_counts_where_both_sides_have_it(hilly, trips):
@@ -99,7 +147,7 @@ def test_the_command_and_the_report(command, tpm, tmp_path):
     command("fidelity", "cycles.mat", logs, "--table", "f.xlsx", "--plot", "f.png")
     table = pd.read_excel("f.xlsx", engine="openpyxl")
     assert table["Cycles"].tolist() == pytest.approx(
-        [row.cycles for row in pydcg.fidelity("cycles.mat", logs)], rel=1e-5
+        [row.cycles for row in pydcg.fidelity("cycles.mat", logs)], rel=1e-5, nan_ok=True
     )
     command("report", "tpm.mat", "--cycles", "cycles.mat", "--trips", logs)
     page = (tmp_path / "report.html").read_text("utf-8")

@@ -47,3 +47,19 @@ def test_the_command_tells_the_logged_vehicle_from_the_one_to_size(cycles, comma
     used = dict(zip(header, row, strict=True))
     assert float(used["fuel [l]"]) == pytest.approx(float(used["wheel [kWh]"]) / 4, rel=0.1)
     assert "leave out --logged-vehicle" in command("energy", "udds", *logged[2:], code=1)
+
+
+def test_the_report_and_fidelity_are_for_the_cycles_vehicle(cycles, tmp_path):
+    buses = [replace(cycle, vehicle=BUS) for cycle in cycles]
+    expected = outside.energy_per_km(cycles, outside.VEHICLES["bus"])
+    rows = pydcg.fidelity(buses, "urban")
+    assert (rows[0].cycles, rows.vehicle_name) == (pytest.approx(expected, rel=0.005), str(BUS))
+    pydcg.report("urban", tmp_path / "passed.html", cycles[:1], vehicle=BUS)
+    page = (tmp_path / "passed.html").read_text("utf-8")
+    assert f"{outside.energy_per_km(cycles[:1], outside.VEHICLES['bus']):.4g}" in page
+    assert str(BUS) in page and "1600 kg" not in page
+
+
+def test_a_standard_cycle_takes_the_vehicle_of_the_trips(trips):
+    buses = [pydcg.Trip(trip.speed, vehicle=BUS) for trip in trips[:5]]
+    assert pydcg.fidelity("udds", buses).vehicle_name == str(BUS)

@@ -62,7 +62,8 @@ def packed(
             tpms.save_tpm(tpm, path)
         elif format == "report":
             with DRAWING:
-                showing.report(tpm, path, result.cycles, trips=result.origin.trips or None)
+                trips = result.origin.trips or None
+                showing.report(tpm, path, result.cycles, trips=trips, vehicle=result.vehicle)
         else:
             vehicle = result.vehicle if FORMATS[format].takes_vehicle else None
             try:

@@ -82,9 +82,9 @@ class Result:
 
     @cached_property
     def stands_for(self) -> str:
-        """What the cycles stand for, with the energy that the trips' own car takes on them."""
-        sentence = assessing.stands_for(self.cycles, self.origin.tpm)
-        return sentence + " That is for the trips' own car." * self.has_own_vehicle
+        """What the cycles stand for, with the energy that the vehicle takes on them."""
+        cycles = [replace(cycle, vehicle=self.vehicle) for cycle in self.cycles]
+        return assessing.stands_for(cycles, self.origin.tpm)
 
     @property
     def needs_trips(self) -> bool:

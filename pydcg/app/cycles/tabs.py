@@ -93,6 +93,7 @@ def _together(result: Result, _: Cycle) -> Parts:
 def _fidelity(result: Result, _: Cycle) -> Parts:
     rows = result.fidelity()
     yield _text(result.stands_for)
+    yield _text(rows.verdict)
     yield _picture("Fidelity", views.fidelity, rows)
     yield _table(FIDELITY_HEADERS, rows.table())
     yield _text(result.vehicle_in_words())
