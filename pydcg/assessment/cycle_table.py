@@ -53,8 +53,8 @@ def tabulated(cycle: Trip, tpm: TPM, standards: Sequence[Trip], vehicle: Vehicle
         add(label, trips, own, name in LENGTH_FREE or name in RATE_OF)
     clouds = [cloud_beside([trace], tpm) for trace in traces]
     trips, *energies = (mean_tractive_force(vehicle, cloud) / 3.6 for cloud in (tpm.cloud, *clouds))
+    add(f"Vehicle of the next row: {vehicle}", math.nan, [math.nan] * len(traces), False)
     add(WHEEL_ENERGY, trips, energies)
-    add(f"That energy is for {vehicle}", math.nan, [math.nan] * len(traces), False)
     usual = np.array([space.usual(name) for name in LENGTH_FREE])
     free = values[[NAMES.index(name) for name in LENGTH_FREE]]
     known = np.abs(usual) > 1e-9
