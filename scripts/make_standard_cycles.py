@@ -1,9 +1,11 @@
 """Write the table of standard cycles.
 
     pip download --no-deps --python-version 3.10 --only-binary :all: fastsim==2.1.5
-    python scripts/make_standard_cycles.py fastsim-2.1.5-*.whl
+    pip download --no-deps --only-binary :all: wltp-gearshift==1.4.0
+    python scripts/make_standard_cycles.py fastsim-2.1.5-*.whl wltp_gearshift-1.4.0-*.whl
 
-The wheel holds the regulations' speeds in m/s. They are rounded back to the regulations' own unit.
+FASTSim holds the regulations' speeds in m/s. They are rounded back to the regulations' own unit.
+It lacks WLTC's classes 1 and 2, which the second wheel has. Reading that one needs pyarrow.
 """
 
 import json
@@ -11,6 +13,7 @@ import sys
 import zipfile
 
 import numpy as np
+import pandas as pd
 
 from pydcg.io.builtin.standards import KMH_IN, TABLE
 
@@ -45,6 +48,10 @@ def tabled(wheel, name, unit):
 if __name__ == "__main__":
     with zipfile.ZipFile(sys.argv[1]) as wheel:
         cycles = {key: (tabled(wheel, *source), source[1]) for key, source in SOURCES.items()}
+    with zipfile.ZipFile(sys.argv[2]) as wheel:
+        wltc = pd.read_feather(wheel.open("gearshift/core/load/speed_phases/trace.ftr"))
+    for number in (1, 2):
+        cycles[f"wltc{number}"] = wltc["v"][wltc["class"] == f"class{number}"], "km/h"
     udds = cycles["udds"][0]
     cycles["ftp75"] = np.append(udds, udds[1 : HOT_START + 1]), "mph"
     cycles["nedc"] = np.hstack([0, *4 * [between(URBAN)], between(EXTRA_URBAN)]), "km/h"

@@ -19,6 +19,8 @@ PUBLISHED = {  # duration [s], distance [km] and top speed [km/h]
     "hwfet": (765, 16.51, 96.4),
     "us06": (600, 12.89, 129.2),
     "wmtc": (1800, 28.91, 125.3),
+    "wltc1": (1611, 11.428, 64.4),
+    "wltc2": (1800, 22.649, 123.1),
 }
 
 
@@ -28,6 +30,16 @@ def test_the_published_figures(name):
     found = cycle.duration, outside.kilometres(cycle), cycle.speed.max()
     assert found == pytest.approx(PUBLISHED[name], rel=1e-3)
     assert cycle.speed[0] == cycle.speed[-1] == 0
+
+
+@pytest.mark.parametrize(
+    ("name", "checksums"),
+    [("wltc1", [11988.4, 17162.8, 11988.4]), ("wltc2", [11162.2, 17054.3, 24450.6, 28869.8])],
+)
+def test_each_phase_of_wltc_has_the_regulations_checksum(name, checksums):
+    starts = [0, 590, 1023, 1478][: len(checksums)]
+    sums = np.add.reduceat(pydcg.standard_cycle(name).speed, starts)
+    assert sums == pytest.approx(checksums, abs=1e-6)
 
 
 def test_names_serve_every_verb_in_any_spelling(command, tmp_path):

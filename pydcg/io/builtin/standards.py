@@ -21,6 +21,8 @@ TITLES = {
     "hwfet": "HWFET",
     "us06": "US06",
     "wmtc": "WMTC",
+    "wltc1": "WLTC 1",
+    "wltc2": "WLTC 2",
 }
 KMH_IN = {"km/h": 1.0, "mph": 1.609344}
 _SEPARATORS = str.maketrans("", "", " -_")
