@@ -5,8 +5,9 @@ function checklist = checkRealism(varargin)
 %   Options, as name-value pairs:
 %     'tpm'      A TPM, its .mat file, or one of the built-in all, short, medium, long, urban,
 %                mixed, freeway. Default: 'all'.
-%     'vehicle'  Also check against its max_power and grip. A Vehicle, or a struct or dict with its
-%                fields or the thesis's mv, Cd, Cr and Af. As text: mass=1200,max_power=60,grip=0.8
+%     'vehicle'  Also check against its limits; by default the cycle's own. A Vehicle, or a struct
+%                or dict with its fields or the thesis's mv, Cd, Cr and Af. As text:
+%                mass=1200,max_power=60,grip=0.8
 %     'speed'    The speed column's name or number (from 1), where the headers leave a choice.
 %     'time'     The time column's name or number, likewise.
 %     'unit'     The speed's unit, where the file states none. One of km/h, m/s, mph, knots, ft/s.

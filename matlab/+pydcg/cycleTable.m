@@ -8,8 +8,8 @@ function summary = cycleTable(varargin)
 %     'path'       Also write it as .csv or .xlsx.
 %     'standards'  The standard cycles to set beside it. As text: wltc3b,nedc Default: 'wltc3a',
 %                  'wltc3b', 'nedc', 'udds', 'ftp75', 'hwfet', 'us06', 'wmtc', 'wltc1', 'wltc2'.
-%     'vehicle'    For the energy; by default the trips' car. A Vehicle, or a struct or dict with
-%                  its fields or the thesis's mv, Cd, Cr and Af. As text:
+%     'vehicle'    For the energy; by default the cycle's, or else the trips'. A Vehicle, or a
+%                  struct or dict with its fields or the thesis's mv, Cd, Cr and Af. As text:
 %                  mass=1200,max_power=60,grip=0.8
 %     'speed'      The speed column's name or number (from 1), where the headers leave a choice.
 %     'time'       The time column's name or number, likewise.

@@ -6,8 +6,8 @@ function [rows, verdict] = fidelity(varargin)
 %   A value that cannot be given is NaN, and the note says why.
 %
 %   Options, as name-value pairs:
-%     'vehicle'  By default the TPM's or the first trip's car. A Vehicle, or a struct or dict with
-%                its fields or the thesis's mv, Cd, Cr and Af. As text:
+%     'vehicle'  By default the one that the cycles carry, or else the reference's. A Vehicle, or a
+%                struct or dict with its fields or the thesis's mv, Cd, Cr and Af. As text:
 %                mass=1200,max_power=60,grip=0.8
 %     'speed'    The speed column's name or number (from 1), where the headers leave a choice.
 %     'time'     The time column's name or number, likewise.

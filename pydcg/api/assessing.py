@@ -139,7 +139,7 @@ def check_realism(
     cycle: Drive,
     tpm: AnyTpm = DEFAULT_TPM,
     vehicle: Annotated[
-        Vehicle | None, vehicle_option("Also check against its max_power and grip.")
+        Vehicle | None, vehicle_option("Also check against its limits; by default the cycle's own.")
     ] = None,
     *,
     reading: ReadingOptions = AS_STATED,
@@ -182,11 +182,11 @@ def safd_difference(
 
 @verb
 def fidelity(
-    cycles: Traces,
+    cycles: Annotated[Any, Option("Cycles or their file; or other measured driving, or a TPM.")],
     trips_or_tpm: Reference,
     vehicle: Annotated[
         Vehicle | None,
-        vehicle_option("By default the TPM's or the first trip's car."),
+        vehicle_option("By default the one that the cycles carry, or else the reference's."),
     ] = None,
     *,
     reading: ReadingOptions = AS_STATED,
@@ -232,7 +232,7 @@ def cycle_table(
     ] = tuple(TITLES),
     vehicle: Annotated[
         Vehicle | None,
-        vehicle_option("For the energy; by default the trips' car."),
+        vehicle_option("For the energy; by default the cycle's, or else the trips'."),
     ] = None,
     *,
     reading: ReadingOptions = AS_STATED,

@@ -1,7 +1,6 @@
 """Figures and the report. Matplotlib is imported only when one is drawn."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -63,11 +62,7 @@ def report(
         Any, Option("The measured driving behind the TPM, which gives fidelity all its rows.")
     ] = None,
     vehicle: Annotated[
-        Vehicle | None,
-        replace(
-            vehicle_option("For all figures; by default the one that the cycles carry."),
-            python_only=True,
-        ),
+        Vehicle | None, vehicle_option("For all figures; by default the one that the cycles carry.")
     ] = None,
     reading: ReadingOptions = AS_STATED,
 ) -> None:

@@ -155,7 +155,12 @@ def drawn_power(vehicle: Vehicle, velocity: Floats, power: Floats) -> Floats:
 
 def battery_power(trip: Trip, vehicle: Vehicle) -> Floats:
     """The power drawn from the battery over each interval [kW]. A parked vehicle draws none."""
-    power = drawn_power(vehicle, midpoints(trip.speed), wheel_power(trip, vehicle))
+    return _unless_parked(
+        trip, drawn_power(vehicle, midpoints(trip.speed), wheel_power(trip, vehicle))
+    )
+
+
+def _unless_parked(trip: Trip, power: Floats) -> Floats:
     parked = trip.parked
     power[parked[1:] | parked[:-1]] = 0
     return power
@@ -175,5 +180,5 @@ def wheel_energy(trip: Trip, vehicle: Vehicle) -> dict[str, float]:
         "wheel": work(forces.total),
         "braking": work(-forces.total),
         "recoverable": float(recoverable_power(vehicle, velocity, power).sum()) * hours,
-        "battery": float(drawn_power(vehicle, velocity, power).sum()) * hours,
+        "battery": float(_unless_parked(trip, drawn_power(vehicle, velocity, power)).sum()) * hours,
     }
