@@ -25,6 +25,9 @@ function files = export(varargin)
 %     'vehicle'  For the format power; by default the cycle's own. A Vehicle, or a struct or dict
 %                with its fields or the thesis's mv, Cd, Cr and Af. As text:
 %                mass=1200,max_power=60,grip=0.8
+%     'per'      What one file holds. A day, or all of a vehicle's days, runs from midnight and has
+%                its parking at real length; that needs dated trips. One of trip, day, vehicle.
+%                Default: 'trip'.
 %     'speed'    The speed column's name or number (from 1), where the headers leave a choice.
 %     'time'     The time column's name or number, likewise.
 %     'unit'     The speed's unit, where the file states none. One of km/h, m/s, mph, knots, ft/s.

@@ -12,10 +12,12 @@ from typing import TYPE_CHECKING, Annotated, Any
 from pydcg._core.errors import InputError
 from pydcg._core.options import Choice, Group, Kind, Number, Option, options_of, refuse_unused, verb
 from pydcg.api.arguments import Target
+from pydcg.api.driving import rows_of
 from pydcg.api.generating import generate
 from pydcg.api.reading import trips_of
 from pydcg.cycles.cycle import Cycle
 from pydcg.io import mat
+from pydcg.io.exports.days import PER, DayExport, periods_of
 from pydcg.io.exports.formats import FORMATS
 from pydcg.io.exports.job import Export, check_room, has_grade
 from pydcg.io.exports.tables import write_rows, write_table
@@ -34,6 +36,8 @@ __all__ = [
     "as_path",
     "check_batch",
     "check_writable",
+    "dated_traces_of",
+    "day_files_of",
     "export",
     "files_of",
     "holds_cycles",
@@ -97,13 +101,21 @@ def export(
         Vehicle | None, vehicle_option("For the format power; by default the cycle's own.")
     ] = None,
     *,
+    per: Annotated[
+        str,
+        Option(
+            "What one file holds. A day, or all of a vehicle's days, runs from midnight and has "
+            "its parking at real length; that needs dated trips.",
+            Choice(PER),
+        ),
+    ] = "trip",
     logs: LogOptions = _AS_STATED,
 ) -> list[Path]:
     """Write cycles or measured trips for a simulator or a spreadsheet.
 
     Except in `exported-cycles`, several go to `name_1`, `name_2` and so on. Simulink's formats have
     any grade in a second file, `grade_deg_name_1`. Older files that would pass for part of the new
-    set are an error.
+    set are an error. With `per`, a file's name has the vehicle's label and the date.
 
     Returns:
         The files written: one for each cycle, and then any with their grade.
@@ -114,6 +126,11 @@ def export(
         ['run_1.mat', 'run_2.mat']
     """
     job = Export.checked(path, format, ts, vehicle)
+    if per != "trip":
+        periods = periods_of(dated_traces_of(cycles, logs), per)
+        days = DayExport.of(job, periods)
+        refuse_inputs(days.all_files(), _items(cycles))
+        return days.write(periods)
     traces = traces_of(cycles, logs)
     refuse_inputs(job.files(len(traces), has_grade(traces)), _items(cycles))
     return job.write(traces)
@@ -156,9 +173,17 @@ def split_traces_of(source: Any, logs: LogOptions) -> list[Trace]:
     return list(_read(trips_of, source, logs))
 
 
+def dated_traces_of(source: Any, logs: LogOptions) -> list[Trace]:
+    """The cycles and the trips that an export joins into days."""
+    traces = list(_read(rows_of, source, logs))
+    if all(isinstance(trace, Cycle) for trace in traces):
+        refuse_unused(logs.changed(), "There is no log to read")
+    return traces
+
+
 def _read(
-    reader: Callable[[Any, ReadingOptions], list[Trip]], source: Any, logs: LogOptions
-) -> list[Trip]:
+    reader: Callable[[Any, ReadingOptions], Sequence[Trace]], source: Any, logs: LogOptions
+) -> Sequence[Trace]:
     options = {"ts" if name == "log_ts" else name: value for name, value in vars(logs).items()}
     try:
         return reader(source, ReadingOptions(**options))
@@ -200,6 +225,12 @@ def files_of(path: Any, count: int, options: Mapping[str, Any]) -> list[Path]:
     files = job.files(count, has_grade=True)
     job.check_place(files)
     return files
+
+
+def day_files_of(path: Any, traces: Sequence[Trace], options: Mapping[str, Any]) -> list[Path]:
+    """The same for dated traces, with the option `per`."""
+    with quietly():  # the export itself gives the warnings
+        return DayExport.of(planned(path, options), periods_of(traces, options["per"])).all_files()
 
 
 def check_batch(options: Mapping[str, Any]) -> None:

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from pydcg.assessment.battery.use import BatteryUse
 from pydcg.assessment.cycle_table import CycleTable
 from pydcg.assessment.fidelity import Fidelity
 from pydcg.assessment.per_trip import PerTrip
@@ -67,7 +68,7 @@ def to_matlab(result: Any) -> Any:
     if isinstance(result, Fidelity):
         rows = [row._asdict() | {"note": result.notes.get(row.quantity, "")} for row in result]
         return {"rows": rows, "verdict": f"{result.conditions}\n{result.verdict}"}
-    if isinstance(result, PerTrip):
+    if isinstance(result, BatteryUse | PerTrip):
         return to_matlab(result.fields())
     if isinstance(result, CycleTable):
         quantities, *columns = zip(*result.rows, strict=True)

@@ -3,10 +3,20 @@
 import threading
 
 from pydcg.figures import views
+from pydcg.figures.battery import battery_view
 from pydcg.figures.fuel import fuel_view
 from pydcg.figures.loads import loads_view
 from pydcg.figures.style import BLUE, COLOURS, ORANGE
 
-__all__ = ["BLUE", "COLOURS", "DRAWING", "ORANGE", "fuel_view", "loads_view", "views"]
+__all__ = [
+    "BLUE",
+    "COLOURS",
+    "DRAWING",
+    "ORANGE",
+    "battery_view",
+    "fuel_view",
+    "loads_view",
+    "views",
+]
 
 DRAWING = threading.Lock()  # Matplotlib's font and text caches are not safe across threads

@@ -19,32 +19,37 @@ class Sample(NamedTuple):
         groups: For each row, a number that it shares with all the rows that it depends on.
         measured: How many measured trips lie behind the rows.
         basis: How an interval is found, or why there is none, in a sentence.
+        behind: Each row's measured trip and vehicle; empty where these are not known.
     """
 
     groups: Ints
     measured: int
     basis: str
+    behind: Sequence[tuple[object, object]] = ()
 
     @classmethod
-    def of(cls, trips: Sequence[object], vehicles: Sequence[object]) -> "Sample":
-        """From each row's measured trip and the vehicle that drove it, which may be None."""
+    def of(
+        cls, trips: Sequence[object], vehicles: Sequence[object], kind: str = "trip"
+    ) -> "Sample":
+        """From each row's measured trip, or other `kind`, and its vehicle, which may be None."""
+        behind = list(zip(trips, vehicles, strict=True))
         measured, known = len(set(trips)), set(vehicles) - {None}
         if measured < 2:
-            return cls.none(len(trips), "one trip tells nothing of other trips")
-        unknown = {trip for trip, vehicle in zip(trips, vehicles, strict=True) if vehicle is None}
+            alone = cls.none(len(trips), f"one {kind} tells nothing of other {kind}s")
+            return alone._replace(behind=behind)
+        unknown = {trip for trip, vehicle in behind if vehicle is None}
         if len(known) < 2:
             caution = "They hold for these vehicles only; label the vehicles to judge others."
             if known and not unknown:
                 caution = "They hold for this one vehicle only."
-            basis = f"Intervals come from resampling {measured:,} measured trips. {caution}"
-            return cls(_numbered(trips), measured, basis)
+            basis = f"Intervals come from resampling {measured:,} measured {kind}s. {caution}"
+            return cls(_numbered(trips), measured, basis, behind)
         keys = [
-            ("trip", trip) if vehicle is None else ("vehicle", vehicle)
-            for trip, vehicle in zip(trips, vehicles, strict=True)
+            ("trip", trip) if vehicle is None else ("vehicle", vehicle) for trip, vehicle in behind
         ]
-        others = f", and {len(unknown):,} trips of unknown vehicles" if unknown else ""
+        others = f", and {len(unknown):,} {kind}s of unknown vehicles" if unknown else ""
         basis = f"Intervals come from resampling {len(known):,} measured vehicles{others}."
-        return cls(_numbered(keys), measured, basis)
+        return cls(_numbered(keys), measured, basis, behind)
 
     @classmethod
     def of_trips(cls, trips: Sequence[Trip]) -> "Sample":

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
-from pydcg._core.options import options_of
+from pydcg._core.options import options_of, refuse_unused
 from pydcg._core.parallel import cluster
 from pydcg.api import assessing, exporting, generating, reading, showing, tpms
 from pydcg.cli import summaries, terminal
@@ -25,7 +25,7 @@ _EXPORT = options_of(exporting.export)
 _FOR_LOGS = options_of(exporting.LogOptions)
 
 
-@offering(generating.generate, exporting.export, without=_FOR_LOGS)
+@offering(generating.generate, exporting.export, without=[*_FOR_LOGS, "per"])
 def generate(
     tpm: TpmName = DEFAULT_TPM,
     output: Output = Path("cycles.mat"),
@@ -51,7 +51,10 @@ def generate(
 
 
 @offering(
-    generating.representative_cycle, exporting.export, without=["log_ts"], export_ts=_EXPORT["ts"]
+    generating.representative_cycle,
+    exporting.export,
+    without=["log_ts", "per"],
+    export_ts=_EXPORT["ts"],
 )
 def represent(
     sources: Annotated[list[str], Argument(help="Logs, or for markov one TPM.")],
@@ -95,6 +98,13 @@ def export(
     """Write saved cycles or measured driving for a simulator."""
     logs = exporting.LogOptions.checked(**{name: options.pop(name) for name in _FOR_LOGS})
     exporting.planned(output, options)  # refuses a format or an option before logs are read
+    options["per"] = _EXPORT["per"].checked(options["per"])
+    if options["per"] != "trip":
+        refuse_unused(["--split"] * split, "Days are always made of the logs' trips")
+        traces = exporting.dated_traces_of(sources, logs)
+        terminal.keep_existing(exporting.day_files_of(output, traces, options), force, sources)
+        terminal.say(f"Wrote {terminal.span(exporting.export(traces, output, **options))}")
+        return
     traces = (exporting.split_traces_of if split else exporting.traces_of)(sources, logs)
     terminal.keep_existing(exporting.files_of(output, len(traces), options), force, sources)
     terminal.say(f"Wrote {_write(traces, output, None, options)}")
@@ -114,8 +124,5 @@ def _write(traces: Sequence[Any], output: Path, plot: Path | None, layout: dict[
     if plot is not None:
         showing.plot(traces, plot)
     speeds, grades = files[: len(traces)], files[len(traces) :]
-    return _span(speeds) + (f", with the grade in {_span(grades)}" if grades else "")
-
-
-def _span(files: Sequence[Path]) -> str:
-    return str(files[0]) if len(files) == 1 else f"{files[0]} to {files[-1].name}"
+    with_grade = f", with the grade in {terminal.span(grades)}" if grades else ""
+    return terminal.span(speeds) + with_grade

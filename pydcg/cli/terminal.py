@@ -56,6 +56,11 @@ def note(text: str) -> None:
     _console(stderr=True).print(text, soft_wrap=True)
 
 
+def span(files: Sequence[Path]) -> str:
+    """The first and the last of some files."""
+    return str(files[0]) if len(files) == 1 else f"{files[0]} to {files[-1].name}"
+
+
 def show_warning(message: Warning | str, *_: Any, **__: Any) -> None:
     """Print a warning without its place in the code."""
     note(f"Warning: {message}")

@@ -18,6 +18,7 @@ from pydcg.io.files import Drafts, check_writable
 from pydcg.io.mat import checks
 from pydcg.io.thesis.cycles_file import cycles_to_struct, write_cycles
 from pydcg.trips.resampling import same_ts
+from pydcg.trips.trip import Trip
 from pydcg.trips.vehicle import Vehicle
 
 
@@ -77,12 +78,12 @@ class Export:
             files += [names.grade_file(file) for file in files]
         return files
 
-    def check_place(self, files: Sequence[Path]) -> None:
+    def check_place(self, files: Sequence[Path], tag: str = names.NUMBERED) -> None:
         """Refuse files that cannot be replaced, or that would mix with older ones."""
         for file in files:
             check_writable(file)
         if self.format.write is not None:
-            names.refuse_leftovers(self.path, files)
+            names.refuse_leftovers(self.path, files, tag)
 
     def write(self, traces: Sequence[Trace], progress: Progress | None = None) -> list[Path]:
         """Write the traces, and return the files."""
@@ -99,12 +100,16 @@ class Export:
                     progress(number, len(traces))
                 trip = sampled(trace, self.ts)
                 trip.vehicle = self.vehicle or trace.vehicle
-                writers = filter(None, (self.format.write, self.format.write_grade))
-                for file, write in zip(files[number :: len(traces)], writers, strict=False):
-                    with drafts.open(file) as stream:
-                        write(stream, file, trip)
+                self.draft(drafts, trip, files[number :: len(traces)])
         names.warn_of_namesakes(self.path, files)
         return files
+
+    def draft(self, drafts: Drafts, trip: Trip, files: Sequence[Path]) -> None:
+        """Write one trace to its file, and its grade to a second one if that is given."""
+        writers = filter(None, (self.format.write, self.format.write_grade))
+        for file, write in zip(files, writers, strict=False):
+            with drafts.open(file) as stream:
+                write(stream, file, trip)
 
 
 def has_grade(traces: Sequence[Trace]) -> bool:

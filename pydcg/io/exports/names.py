@@ -2,14 +2,17 @@
 
 import os
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
+from datetime import date
 from pathlib import Path
 
-from pydcg._core.errors import FileError, warn
+from pydcg._core.errors import FileError, InputError, warn
 from pydcg._core.markup import some_of
 
 MAX_NAME = 63
 GRADE_PREFIX = "grade_deg_"  # in front, so that a loop over run_*.mat meets only speeds
+# What follows the stem in a set of files, as patterns: a number, or any label and a date.
+NUMBERED, DATED = "_[0-9]+", "(?:_.+)?_[0-9]{8}"
 _KEYWORDS = frozenset(
     "break case catch classdef continue else elseif end for function global if otherwise parfor "  # noqa: SIM905
     "persistent return spmd switch try while".split()
@@ -32,18 +35,34 @@ def numbered(path: Path, count: int) -> list[Path]:
     return [path.with_name(f"{stem}_{k:0{digits}}{suffix}") for k in range(1, count + 1)]
 
 
+def dated(path: Path, firsts: Sequence[tuple[str, date]]) -> list[Path]:
+    """One file for each vehicle's label and date: the path itself, or as `run_bus_7_20240301`."""
+    if len(firsts) == 1:
+        return [path]
+    files: dict[str, Path] = {}
+    for label, day in firsts:
+        words = [path.stem, *re.findall(r"[^\W_]+", label), day.isoformat().replace("-", "")]
+        file = path.with_name("_".join(words) + path.suffix)
+        if files.setdefault(file.name.casefold(), file) is not file:
+            raise InputError(
+                f"Two vehicles would both be written to {file.name}; give them labels that differ "
+                "in a letter or a digit."
+            )
+    return list(files.values())
+
+
 def grade_file(path: Path) -> Path:
     """The file that holds the grade for a file of speeds."""
     return path.with_name(GRADE_PREFIX + path.name)
 
 
-def refuse_leftovers(path: Path, files: Collection[Path]) -> None:
+def refuse_leftovers(path: Path, files: Collection[Path], tag: str = NUMBERED) -> None:
     """Refuse to write `files`, the export to `path`, where older ones would pass for part of it.
 
     They could be anyone's, so they are never deleted.
     """
     is_set = path not in files
-    old = _earlier(path, files)
+    old = _earlier(path, files, tag)
     if mixed := [name for name, has_number in old.items() if has_number == is_set]:
         raise FileError(
             f"{some_of(mixed)} would be left over beside the new files, and pass for part of "
@@ -57,10 +76,10 @@ def warn_of_namesakes(path: Path, files: Collection[Path]) -> None:
         warn(f"Left from before, and no part of this export: {some_of(old)}.")
 
 
-def _earlier(path: Path, files: Collection[Path]) -> dict[str, bool]:
+def _earlier(path: Path, files: Collection[Path], tag: str = NUMBERED) -> dict[str, bool]:
     """Other files that an export to `path` could have made, and whether each is numbered."""
     stem, suffix = (re.escape(os.path.normcase(part)) for part in (path.stem, path.suffix))
-    pattern = re.compile(f"(?:{GRADE_PREFIX})?{stem}(_[0-9]+)?{suffix}")
+    pattern = re.compile(f"(?:{GRADE_PREFIX})?{stem}({tag})?{suffix}")
     new = {os.path.normcase(file.name) for file in files}
     try:
         names = sorted(os.listdir(path.parent))  # noqa: PTH208 (it may hold a million files)

@@ -7,6 +7,7 @@ import numpy as np
 from pydcg._core.arrays import Floats
 from pydcg._core.errors import InputError
 from pydcg.cleaning.log import MAX_SAMPLES
+from pydcg.cleaning.splitting import runs_of
 from pydcg.cycles.cycle import Cycle
 from pydcg.trips.resampling import resample, same_ts
 from pydcg.trips.trip import PARKED, Trip
@@ -38,8 +39,7 @@ def sampled(trace: Trace, ts: float | None) -> Trip:
     it keeps the distance, the top speed and each standstill. Coarser samples are means.
     """
     check_samples(count := sample_count(trace, ts))
-    signals = trace.signals if isinstance(trace, Trip) else {}
-    marks = {name: values for name, values in signals.items() if name == PARKED}
+    marks = {PARKED: _parking(trace)} if isinstance(trace, Trip) else {}
     trip = Trip.unchecked(trace.speed, trace.ts, DEFAULT_VEHICLE, trace.grade, "", marks)
     if ts is None or same_ts(ts, trip.ts):
         return trip
@@ -54,6 +54,14 @@ def sampled(trace: Trace, ts: float | None) -> Trip:
         return np.asarray(curve(places).round(12) + 0.0)  # rest is 0, and never -1e-17 or -0
 
     return trip.derived(finer("speed", trip.speed), ts, finer)
+
+
+def _parking(log: Trip) -> Floats:
+    """1 inside each standstill that is long enough to end a trip. Only logs have such parking."""
+    parked, rests = np.zeros(log.speed.size), runs_of(log.speed == 0)
+    for start, stop in rests[np.diff(rests)[:, 0] * log.ts > log.rules.max_stop + 1e-9]:
+        parked[start + 1 : stop - 1] = 1
+    return parked
 
 
 def grade_of(trace: Trace) -> Floats:

@@ -1,0 +1,1 @@
+"""A battery through days of driving, parking and charging."""
