@@ -147,7 +147,7 @@ class PerTrip:
         return f"{html_table(*self.percentile_table())}<p>{note}</p>"
 
     def __repr__(self) -> str:
-        return f"{type(self).__name__}({len(self.names):,} trips, for {self.vehicle_name})"
+        return f"{type(self).__name__}(rows: {len(self.names):,}, for {self.vehicle_name})"
 
 
 def columns_of(rows: Sequence[Mapping[str, float]]) -> dict[str, Floats]:

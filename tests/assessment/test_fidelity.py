@@ -94,6 +94,11 @@ def test_brief_fragments_and_rare_speeds_raise_no_alarm(trips):
     assert rows.judgements["the mix of speeds"].agrees
 
 
+def test_coarse_samples_give_no_power_over_one_second(trips):
+    rows = pydcg.fidelity(pydcg.Trip(hill(), ts=5), trips[:3])
+    assert np.isnan(rows.row("Power over 1 s").cycles) and rows.row("Power over 10 s").cycles > 0
+
+
 def test_two_tpms_are_set_side_by_side(command, toolbox):
     there, back = pydcg.fidelity("freeway", "urban"), pydcg.fidelity("urban", "freeway")
     assert there[0][1:3] == back[0][2:0:-1]

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from pydcg._core.arrays import Floats
+from pydcg._core.errors import InputError
 from pydcg.assessment.fidelity import quantities as rows
 from pydcg.assessment.fidelity.quantities import Figures
 from pydcg.assessment.uncertainty import percentile
@@ -21,7 +22,8 @@ def figures(traces: Sequence[Trip]) -> Figures:
     """Every quantity, of traces at one sample time that each count with their own vehicle."""
     found, ts = Figures(len(traces)), traces[0].ts
     km = np.array([trace.distance for trace in traces])
-    total_km = max(float(km.sum()), 1e-9)
+    if not (total_km := float(km.sum())):
+        raise InputError("The speed is always zero, so there is no driving to compare.")
     powers = [wheel_power(trace, trace.vehicle) for trace in traces]
     torques = [motor_torque(trace, trace.vehicle) for trace in traces]
 
@@ -51,8 +53,7 @@ def figures(traces: Sequence[Trip]) -> Figures:
 
 def per_km(driving: float, braking: float, battery: float, km: float) -> dict[str, float]:
     """From energies [kWh] over a distance."""
-    names = rows.WHEEL_ENERGY, rows.BRAKING_ENERGY, rows.BATTERY_ENERGY
-    energies = zip(names, (driving, braking, battery), strict=True)
+    energies = zip(rows.PER_KM, (driving, braking, battery), strict=True)
     return {name: float(1000 * kwh / max(km, 1e-9)) for name, kwh in energies}
 
 
@@ -77,7 +78,9 @@ def add_held_power(
     """From each trip's power [kW] at the sample time `ts` [s]."""
     for seconds in durations:
         held = [held_power(power, ts, seconds) for power in powers]
-        if any(one.size for one in held):
+        if seconds < ts - 1e-9:
+            found.note(f"The samples are {ts:g} s apart", rows.POWER[seconds])
+        elif any(one.size for one in held):
             found.values[rows.POWER[seconds]] = high(held)
         else:
             found.note(f"No trip or cycle lasts {seconds} s", rows.POWER[seconds])

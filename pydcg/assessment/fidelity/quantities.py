@@ -16,6 +16,7 @@ SPEED_CLASSES = (0, 30, 60, 90, math.inf)  # [km/h]
 WHEEL_ENERGY = "Wheel energy [Wh/km]"
 BRAKING_ENERGY = "Braking energy [Wh/km]"
 BATTERY_ENERGY = "Battery energy [Wh/km]"
+PER_KM = WHEEL_ENERGY, BRAKING_ENERGY, BATTERY_ENERGY
 TRIP_LENGTH = {at: f"Trip length, percentile {at} [km]" for at in TRIP_PERCENTILES}
 TRIP_ENERGY = {at: f"Trip energy, percentile {at} [kWh]" for at in TRIP_PERCENTILES}
 POWER = {seconds: f"Power over {seconds} s, percentile {HIGH} [kW]" for seconds in HELD}
