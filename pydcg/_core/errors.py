@@ -20,12 +20,22 @@ class InputError(Error, ValueError):
 
 
 class ChoiceError(InputError):
-    """A log leaves a choice open. `option` is the one to give, and `candidates` its values."""
+    """A log leaves a choice open. `option` is the one to give, and `candidates` its values.
 
-    def __init__(self, message: str, option: str = "", candidates: tuple[str, ...] = ()) -> None:
+    `top_speeds` has the highest speed [km/h] that each candidate would give, where it decides that.
+    """
+
+    def __init__(
+        self,
+        message: str,
+        option: str = "",
+        candidates: tuple[str, ...] = (),
+        top_speeds: dict[str, float] | None = None,
+    ) -> None:
         super().__init__(message)
         self.option = option
         self.candidates = candidates
+        self.top_speeds = top_speeds or {}
 
 
 class FileError(Error):

@@ -3,8 +3,18 @@
 from dataclasses import dataclass
 from typing import Annotated, Any
 
+import numpy as np
+
 from pydcg._core.options import Group, Option, verb
-from pydcg.api.models import Clock, Log, Logs, Picture, model_option, signals_of
+from pydcg.api.models import (
+    Clock,
+    Log,
+    Logs,
+    Picture,
+    model_option,
+    runs_of_one_vehicle,
+    signals_of,
+)
 from pydcg.braking import Classifier, Events, find_events, pooled, simulate
 from pydcg.braking.classifier import Adapt, Classes, Features
 from pydcg.braking.events import WINDOW, Pedal, SampleTime, Window
@@ -46,8 +56,12 @@ def train_on_logs(
     logs: Logs, pedal: PedalColumn, clustering: Clustering, clock: Clock
 ) -> tuple[Classifier, int]:
     """Cluster the braking events of logs. Returns the model and the number of events."""
-    ts, signals = signals_of(logs, [pedal], clock)
-    events = pooled([find_events(signal, ts, clustering.window) for signal in signals])
+    ts, drives = signals_of(logs, [pedal], clock)
+    parts = []
+    for runs in drives:  # A short run may hold no braking, so the trigger is that of them all.
+        trigger = find_events(np.vstack(runs), ts, clustering.window).trigger
+        parts += [find_events(run, ts, clustering.window, trigger) for run in runs]
+    events = pooled(parts)
     return clustering.fitted(events), len(events.starts)
 
 
@@ -68,11 +82,19 @@ def classify_log(
     clock: Clock,
 ) -> list[tuple[float, str]]:
     """The start [s] and the intention of each braking event in one driver's log."""
-    ts, (signal,) = signals_of([log], [pedal], clock, model.ts_)
-    events = model.events(signal)
+    ts, runs = model.ts_, runs_of_one_vehicle(log, [pedal], clock, model.ts_)
+    firsts = [round(run.start / ts) for run in runs]
+    parts = [model.events(run.rows) for run in runs]
+    starts = np.concatenate(
+        [first + part.starts for first, part in zip(firsts, parts, strict=True)]
+    )
+    events = pooled(parts)._replace(starts=starts)
     intentions = model.predict(events).tolist()
     if plot is not None:
         from pydcg.figures import plot_intentions, views
 
-        views.save(views.single(plot_intentions, signal[:, 0], events, intentions, pedal), plot)
+        signal = np.full(firsts[-1] + len(runs[-1].rows), np.nan)
+        for first, run in zip(firsts, runs, strict=True):
+            signal[first : first + len(run.rows)] = run.rows[:, 0]
+        views.save(views.single(plot_intentions, signal, events, intentions, pedal), plot)
     return [*zip((ts * events.starts).tolist(), intentions, strict=True)]

@@ -106,7 +106,7 @@ def cycles_in(item: Any) -> list[Cycle]:
     if name := standard_name(item):
         return [standard(name)]
     cycles: list[Cycle] = []
-    for file in sources.portions(item, AS_STATED) if _is_path(item) else ():
+    for file in sources.chunks(item, AS_STATED) if _is_path(item) else ():
         is_mat = isinstance(file, LogFile) and file.path.suffix.lower() == ".mat"
         saved = []
         with suppress(FileError):  # reading it as a log reports this, and goes on to other files

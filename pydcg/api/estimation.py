@@ -8,7 +8,15 @@ import numpy as np
 
 from pydcg._core.errors import InputError
 from pydcg._core.options import Flag, Group, Option, Seed, verb
-from pydcg.api.models import Clock, Log, Logs, Picture, model_option, signals_of
+from pydcg.api.models import (
+    Clock,
+    Log,
+    Logs,
+    Picture,
+    model_option,
+    runs_of_one_vehicle,
+    signals_of,
+)
 from pydcg.estimation import SoftSensor, lane_change
 from pydcg.estimation.sensor import (
     Hidden,
@@ -75,7 +83,8 @@ def train_on_logs(
     clock: Clock,
 ) -> SoftSensor:
     """Fit a soft sensor on logs with the inputs and a reference for the targets."""
-    ts, runs = signals_of(logs, [*inputs, *targets], clock)
+    ts, drives = signals_of(logs, [*inputs, *targets], clock)
+    runs = [run for drive in drives for run in drive]
     given, wanted = np.hsplit(np.vstack(runs), [len(inputs)])
     sensor = SoftSensor(ts, **vars(learning), inputs=inputs, targets=targets)
     return sensor.fit(given, wanted, [len(run) for run in runs])
@@ -101,9 +110,11 @@ def estimate_log(
     if not (model.inputs and model.targets):
         raise InputError("This model does not name its columns; fit it with inputs and targets.")
     names = [*model.inputs, *(model.targets if score else ())]
-    ts, (rows,) = signals_of([log], names, clock, model.ts)
-    given, truth = np.hsplit(rows, [len(model.inputs)])
-    time, (estimates, outside) = ts * np.arange(len(rows)), model.estimate(given)
+    runs = runs_of_one_vehicle(log, names, clock, model.ts)
+    time = np.concatenate([run.start + model.ts * np.arange(len(run.rows)) for run in runs])
+    truth = np.vstack([run.rows[:, len(model.inputs) :] for run in runs])
+    results = [model.estimate(run.rows[:, : len(model.inputs)]) for run in runs]
+    estimates, outside = map(np.concatenate, zip(*results, strict=True))
     if plot is not None:
         from pydcg.figures import views
         from pydcg.figures.estimation import estimates_view

@@ -1,29 +1,31 @@
-"""Fitting from any number of sources, one portion in memory at a time."""
+"""Fitting from any number of sources, one file in memory at a time."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from concurrent.futures import Executor
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
-from pydcg._core.errors import InputError
+from pydcg._core.errors import InputError, warn
 from pydcg._core.parallel import Progress, ordered_map
 from pydcg.api.references import check_some
 from pydcg.cleaning.account import Account
+from pydcg.io.logs.chunks import Chunk, chunk_trips
 from pydcg.io.logs.options import ReadingOptions
-from pydcg.io.logs.portion import Portion, Spared, read_portion
-from pydcg.io.logs.sources import check_accounts, portions, read_all
+from pydcg.io.logs.review import check_accounts, listed
+from pydcg.io.logs.sources import distinct_chunks
 from pydcg.measures.categories import Category
 from pydcg.measures.states import Grid
 from pydcg.model.survey import Survey, warn_of_stranded_driving
 from pydcg.model.tpm import TPM
+from pydcg.trips.resampling import common_ts
 
 _SURVEYS_PER_SUM = 32
 
 
 @dataclass(frozen=True)
 class Fitting:
-    """How to read and count. Without a `ts` [s], each portion is counted at its own."""
+    """How to read and count. Without a `ts` [s], each chunk is counted at its own."""
 
     options: ReadingOptions
     category: Category
@@ -35,16 +37,25 @@ class Fitting:
 def fit_sources(
     source: Any, fitting: Fitting, name: str, executor: Executor | None, progress: Progress | None
 ) -> TPM:
-    """The TPM of a source. Trips with differing sample times are resampled to the longest."""
-    read = partial(_survey_all, source, fitting, executor, progress)
-    surveys, accounts, spared = read_all(source, fitting.options, read)
+    """The TPM of a source. Trips with differing sample times are resampled to a common one."""
+    chunks: Iterable[Chunk] = distinct_chunks(source, fitting.options)
+    if not isinstance(source, Iterator):
+        chunks = list(chunks)
+    surveys, accounts = _survey_all(chunks, fitting, executor, progress)
     if len(surveys) > 1:
         if isinstance(source, Iterator):
             raise InputError("These trips differ in sample time; pass ts to resample them.")
-        coarsest = replace(fitting, ts=max(surveys))
-        surveys, accounts = _survey_all(source, coarsest, executor, progress, spared)
-    check_accounts(accounts)
+        common = replace(fitting, ts=common_ts(surveys))
+        surveys, accounts = _survey_all(chunks, common, executor, progress)
+    check_accounts(accounts, fitting.options)
     (survey,) = surveys.values()
+    coarse = [x for x in accounts if not x.mapping and x.step > 1.01 * survey.grid.ts]
+    if coarse and fitting.options.ts is None:
+        warn(
+            f"Trips in {listed([x.source for x in coarse])} have a sample only every "
+            f"{max(x.step for x in coarse):g} s. They were interpolated to {survey.grid.ts:g} s, "
+            "and show less braking than they had."
+        )
     check_some(survey, Account.total(accounts).trips, fitting.category)
     tpm = replace(survey.tpm(name, fitting.category), accounts=tuple(accounts))
     warn_of_stranded_driving(tpm)
@@ -52,20 +63,13 @@ def fit_sources(
 
 
 def _survey_all(
-    source: Any,
-    fitting: Fitting,
-    executor: Executor | None,
-    progress: Progress | None,
-    spared: Spared,
+    chunks: Iterable[Chunk], fitting: Fitting, executor: Executor | None, progress: Progress | None
 ) -> tuple[dict[float, Survey], list[Account]]:
-    """One survey for each sample time met, and each portion's account."""
-    parts = portions(source, fitting.options)
-    count = 0
-    if not isinstance(source, Iterator) and progress is not None:
-        count = sum(1 for _ in portions(source, fitting.options))
+    """One survey for each sample time met, and each chunk's account."""
+    count = len(chunks) if isinstance(chunks, list) else 0
     surveys: dict[float, list[Survey]] = {}
     accounts: list[Account] = []
-    for survey, account in ordered_map(partial(_survey, fitting, spared), parts, executor):
+    for survey, account in ordered_map(partial(_survey, fitting), chunks, executor):
         accounts.append(account)
         if survey is not None:
             same_ts = surveys.setdefault(survey.grid.ts, [])
@@ -77,10 +81,10 @@ def _survey_all(
     return {ts: Survey.total(same_ts) for ts, same_ts in surveys.items()}, accounts
 
 
-def _survey(fitting: Fitting, spared: Spared, portion: Portion) -> tuple[Survey | None, Account]:
-    trips = read_portion(portion, fitting.options, spared)
+def _survey(fitting: Fitting, chunk: Chunk) -> tuple[Survey | None, Account]:
+    trips = chunk_trips(chunk, fitting.options)
     if not trips:
         return None, trips.accounts[0]
-    ts = fitting.ts or float(f"{max(trip.ts for trip in trips):.7g}")
+    ts = fitting.ts or common_ts({trip.ts for trip in trips})
     grid = Grid(ts, fitting.vel_res, fitting.acc_res)
     return Survey.of(trips, grid, fitting.category), trips.accounts[0]

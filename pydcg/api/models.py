@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import groupby
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -13,7 +14,7 @@ from pydcg.io import mat, model_file
 from pydcg.io.files import as_path
 from pydcg.io.functions import write_function
 from pydcg.io.logs.options import ReadingOptions
-from pydcg.io.logs.signals import read_signals
+from pydcg.io.logs.signals import Run, read_signals
 
 Picture = Annotated[
     Path | None, Option("Also draw the result in this .png, .svg or .pdf.", Kind(as_path))
@@ -28,7 +29,7 @@ _READING = options_of(ReadingOptions)
 
 @dataclass(frozen=True)
 class Clock(Group):
-    """The reading options that apply where columns are named and a log is one recording."""
+    """The reading options that apply where columns are named."""
 
     time: Annotated[
         str | None,
@@ -45,6 +46,7 @@ class Clock(Group):
             "sample time, and by default that of its first log.",
         ),
     ] = None
+    dbc: Annotated[tuple[str, ...] | None, _READING["dbc"]] = None
 
 
 def model_option(kind: type) -> Option:
@@ -53,17 +55,26 @@ def model_option(kind: type) -> Option:
 
 
 def signals_of(
-    logs: Sequence[Path], names: Sequence[str], clock: Clock, ts: float | None = None
-) -> tuple[float, list[Floats]]:
-    """The sample time, and each log's samples × names at that rate. `ts` is a trained model's."""
-    runs, ts = [], ts or clock.ts
+    logs: Sequence[Path], names: Sequence[str], clock: Clock
+) -> tuple[float, list[list[Floats]]]:
+    """The sample time, and for each vehicle of each log the samples × names between its gaps."""
+    drives, ts = [], clock.ts
     for log in logs:
-        time, rows = read_signals(log, names, ReadingOptions(**vars(clock)), ts)
-        ts = float(time[1])
-        runs.append(rows)
+        ts, runs = read_signals(log, names, ReadingOptions(**vars(clock)), ts)
+        drives += [[run.rows for run in own] for _, own in groupby(runs, lambda run: run.vehicle)]
     if ts is None:
         raise InputError("Give at least one log.")
-    return ts, runs
+    return ts, drives
+
+
+def runs_of_one_vehicle(log: Path, names: Sequence[str], clock: Clock, ts: float) -> list[Run]:
+    """A log's runs at a trained model's sample time `ts` [s]."""
+    _, runs = read_signals(log, names, ReadingOptions(**vars(clock)), ts)
+    if len(vehicles := {run.vehicle for run in runs}) > 1:
+        raise InputError(
+            f"{log.name} holds {len(vehicles)} vehicles or trips; give the log of one at a time."
+        )
+    return runs
 
 
 @verb

@@ -12,7 +12,7 @@ from pydcg.api.arguments import Source, Traces
 from pydcg.api.models import Picture, model_option
 from pydcg.api.reading import trips_of
 from pydcg.io.logs.options import AS_STATED, ReadingOptions
-from pydcg.io.logs.sources import whole_recordings
+from pydcg.io.logs.sources import driven_traces
 from pydcg.prediction import Predictor
 from pydcg.prediction.evaluation import SCORE_HEADERS, Evaluation, Score
 from pydcg.prediction.predictor import demand_of, warn_of_windows
@@ -87,7 +87,7 @@ def predict_log(
     reading: ReadingOptions = AS_STATED,
 ) -> dict[str, Any]:
     """A table's columns: the predictions at every second, and with a vehicle its demand."""
-    traces = whole_recordings(source, reading)
+    traces = driven_traces(source, reading)
     data = prediction.windows(traces, model.past, 0)
     found = predict(model, data.history, data.past_grade, vehicle)
     blocks = {"speed +{} s [km/h]": found["speed"]}

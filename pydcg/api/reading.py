@@ -1,6 +1,5 @@
 """Reading measured driving."""
 
-from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from pydcg._core.arrays import Floats
@@ -9,17 +8,21 @@ from pydcg._core.options import verb
 from pydcg._core.parallel import Progress, Reporting
 from pydcg.api.arguments import Source, Traces
 from pydcg.cleaning.account import LOGGED_TIME, Account, Trips
+from pydcg.cleaning.splitting import name_apart
 from pydcg.io.logs import sources
+from pydcg.io.logs.chunks import chunk_trips
 from pydcg.io.logs.options import AS_STATED, ReadingOptions
-from pydcg.io.logs.portion import Spared, read_portion
+from pydcg.io.logs.review import Question, check_accounts, questions
 from pydcg.trips.trip import Trip
 
 __all__ = [
     "Account",
     "BeforeAndAfter",
+    "Question",
     "ReadingOptions",
     "Trip",
     "before_and_after",
+    "questions",
     "read_traces",
     "read_trips",
     "trips_of",
@@ -71,10 +74,10 @@ def before_and_after(source: Source, reading: ReadingOptions = AS_STATED) -> Bef
 
     The options may be those of a whole folder: a column that this file lacks is passed over.
     """
-    portions = list(sources.portions(source, reading))
-    if len(portions) != 1:
-        raise InputError(f"The source holds {len(portions)} files or tables; give one.")
-    trips = read_portion(portions[0], reading, raw=True)
+    chunks = list(sources.chunks(source, reading))
+    if len(chunks) != 1:
+        raise InputError(f"The source holds {len(chunks)} files or tables; give one.")
+    trips = chunk_trips(chunks[0], reading, raw=True)
     (account,) = trips.accounts
     if account.error is not None:
         raise account.error
@@ -84,18 +87,12 @@ def before_and_after(source: Source, reading: ReadingOptions = AS_STATED) -> Bef
 
 def trips_of(source: Any, reading: ReadingOptions, progress: Progress | None = None) -> Trips:
     """`read_trips`, for other verbs."""
-    source = list(source) if isinstance(source, Iterator) else source
-
-    def read(spared: Spared) -> tuple[Trips, list[Account]]:
-        trips, portions = Trips(), list(sources.portions(source, reading))
-        for portion in portions:
-            part = read_portion(portion, reading, spared)
-            trips.extend(part)
-            trips.accounts += part.accounts
-            if progress is not None:
-                progress(len(trips.accounts), len(portions))
-        return trips, trips.accounts
-
-    trips, accounts, _ = sources.read_all(source, reading, read)
-    sources.check_accounts(accounts)
-    return trips
+    trips, chunks = Trips(), list(sources.distinct_chunks(source, reading))
+    for chunk in chunks:
+        part = chunk_trips(chunk, reading)
+        trips.extend(part)
+        trips.accounts += part.accounts
+        if progress is not None:
+            progress(len(trips.accounts), len(chunks))
+    check_accounts(trips.accounts, reading)
+    return Trips(name_apart(trips), trips.accounts)

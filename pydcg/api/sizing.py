@@ -27,7 +27,7 @@ from pydcg.io.exports.tables import table_path, write_rows
 from pydcg.io.files import as_path, picture_format
 from pydcg.io.inputs import refuse_inputs
 from pydcg.io.logs.options import AS_STATED, ReadingOptions
-from pydcg.io.logs.sources import whole_recordings
+from pydcg.io.logs.sources import driven_traces
 from pydcg.measures import fuel
 from pydcg.measures.loads import EXPONENT, TIME_CONSTANT
 from pydcg.trips.vehicle import Vehicle, vehicle_option
@@ -201,7 +201,7 @@ def calibrate_fuel(
         >>> round(100 * use["fuel"] / use["distance"])  # l/100 km
         6
     """
-    return fuel.calibrated(for_vehicle(whole_recordings(trips, reading), vehicle))
+    return fuel.calibrated(for_vehicle(driven_traces(trips, reading), vehicle))
 
 
 def are_cycles(source: Any) -> bool:

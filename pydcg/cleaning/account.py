@@ -3,15 +3,30 @@
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import SupportsInt
+from typing import NamedTuple, SupportsInt
 
 from pydcg._core.arrays import Floats
 from pydcg._core.errors import Error
-from pydcg.cleaning.splitting import split
+from pydcg.cleaning.splitting import name_apart, split
 from pydcg.trips.rules import Rules
 from pydcg.trips.trip import Trip
 
 LOGGED_TIME = "logged_time"  # the signal that ties a trip's samples to an account's `raw` ones
+
+
+class Column(NamedTuple):
+    """The column of one quantity, its unit, and the `factor` from that to pydcg's unit.
+
+    Without a `header` no column holds the quantity, and the `remark` says where it comes from.
+    """
+
+    header: str
+    unit: str
+    factor: float
+    remark: str = ""
+
+    def __str__(self) -> str:
+        return f"{self.header!r} in {self.unit}{self.remark}" if self.header else self.remark
 
 
 @dataclass
@@ -20,20 +35,25 @@ class Account:
 
     Attributes:
         source: The file's name.
-        columns: The column and unit chosen for each quantity.
+        mapping: The column, unit and factor of each quantity. `columns` has the same in words.
         mended: Samples changed or removed, by reason.
         dropped: Parts dropped, by reason.
         dropped_km: Their distance, by reason.
         trips, km, hours: What was kept.
         notes: What the caller is warned of.
         error: Why the source could not be read, if so.
-        needed: The options without which it could not be read.
+        layout: The headers of its table.
+        step: The time between its samples as they were logged [s].
+        is_utc: Whether its trips start in UTC, because it does not show its time zone.
+        copy_of: The source that has the same content, and is counted in its place.
+        unselected: The trips that `where` left out.
+        used: The options that applied to it.
         lacking: For each option that names a column it lacks, the error that says so.
         raw: Where this is a list, it gets the time [s] and speed [km/h] of each log as read.
     """
 
     source: str
-    columns: dict[str, str] = field(default_factory=dict)
+    mapping: dict[str, Column] = field(default_factory=dict)
     mended: Counter[str] = field(default_factory=Counter)
     dropped: Counter[str] = field(default_factory=Counter)
     dropped_km: dict[str, float] = field(default_factory=dict)
@@ -42,9 +62,19 @@ class Account:
     hours: float = 0.0
     notes: list[str] = field(default_factory=list)
     error: Error | None = None
-    needed: set[str] = field(default_factory=set)
+    layout: tuple[str, ...] = ()
+    step: float = 0.0
+    is_utc: bool = False
+    copy_of: str = ""
+    unselected: int = 0
+    used: set[str] = field(default_factory=set)
     lacking: dict[str, Error] = field(default_factory=dict)
     raw: list[tuple[Floats, Floats]] | None = None
+
+    @property
+    def columns(self) -> dict[str, str]:
+        """The mapping in words."""
+        return {quantity: str(column) for quantity, column in self.mapping.items()}
 
     def mend(self, reason: str, samples: SupportsInt) -> None:
         """Note mended samples."""
@@ -57,17 +87,20 @@ class Account:
         self.dropped_km[reason] = self.dropped_km.get(reason, 0.0) + km
 
     def trips_of(self, recordings: Iterable[Trip], rules: Rules | None = None) -> list[Trip]:
-        """Split recordings into trips, and note what was kept and dropped."""
+        """Split recordings into trips, and note what was dropped."""
         kept: list[Trip] = []
         for recording in recordings:
             pieces = split(recording, rules)
             kept += pieces.trips
-            self.km += pieces.km
             for reason, km in pieces.dropped:
                 self.drop(reason, km)
-        self.trips += len(kept)
-        self.hours += sum(trip.duration for trip in kept) / 3600
-        return kept
+        return name_apart(kept)
+
+    def keep(self, trips: list[Trip]) -> None:
+        """Note the trips that are kept."""
+        self.trips += len(trips)
+        self.km += sum(trip.distance for trip in trips)
+        self.hours += sum(trip.duration for trip in trips) / 3600
 
     @classmethod
     def total(cls, accounts: Iterable["Account"]) -> "Account":
@@ -78,6 +111,7 @@ class Account:
             for reason, parts in account.dropped.items():
                 total.drop(reason, account.dropped_km[reason], parts)
             total.trips += account.trips
+            total.unselected += account.unselected
             total.km += account.km
             total.hours += account.hours
         return total
@@ -98,10 +132,13 @@ class Account:
     def __str__(self) -> str:
         if self.error is not None:
             return f"{self.source}: not read. {self.error}"
+        if self.copy_of:
+            return f"{self.source}: the same as {self.copy_of}, and counted once"
         details = {
             "columns": "; ".join(f"{role}: {name}" for role, name in self.columns.items()),
             "samples mended": "; ".join(f"{why}: {count:,}" for why, count in self.mended.items()),
             "parts dropped": self.losses,
+            "trips not selected": f"{self.unselected or ''}",
         }
         plural = "" if self.trips == 1 else "s"
         head = f"{self.source}: {self.trips} trip{plural}, {self.km:,.1f} km, {self.hours:.1f} h"

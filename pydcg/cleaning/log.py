@@ -1,6 +1,8 @@
 """Rows as a logger wrote them, and their order in time."""
 
-from dataclasses import dataclass, field
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from datetime import datetime
 
 import numpy as np
 
@@ -10,24 +12,42 @@ from pydcg.cleaning.account import Account
 
 MAX_SAMPLES = 5_000_000  # of one file, as rows and after resampling
 _RESTART = 30.0  # a clock that goes back further may have been reset [s]
+_APART = 2 * 86400.0  # the gap that is put there, which is long enough to end a recording [s]
+
+
+class NoDrivingError(InputError):
+    """A log holds no motion, so nothing is lost without it."""
+
+
+def check_size(samples: float) -> None:
+    """Refuse a file with more samples than fit into memory."""
+    if not samples <= MAX_SAMPLES:
+        raise InputError(f"it has over {MAX_SAMPLES:,} samples; split it into several files")
 
 
 @dataclass(frozen=True, eq=False)
 class Log:
     """Rows of time [s], speed [km/h] and other signals. Any value may be NaN.
 
-    In a log of `corners`, the speed runs straight from each row to the next, however far that is.
+    Attributes:
+        corners: Whether the speed runs straight from each row to the next, however far that is.
+        position: Each row's latitude and longitude [°], if they agree with the speed.
+        local_time: Gives the date and time of a moment on the log's `time`, if that is known.
     """
 
     time: Floats
     speed: Floats
     signals: dict[str, Floats] = field(default_factory=dict)
     corners: bool = False
+    position: Floats | None = None
+    local_time: Callable[[float], datetime | None] = lambda _: None
 
     def rows(self, chosen: Ints | Flags) -> "Log":
         """These rows only."""
         signals = {name: values[chosen] for name, values in self.signals.items()}
-        return Log(self.time[chosen], self.speed[chosen], signals, self.corners)
+        position = None if self.position is None else self.position[chosen]
+        time, speed = self.time[chosen], self.speed[chosen]
+        return replace(self, time=time, speed=speed, signals=signals, position=position)
 
 
 def in_time_order(log: Log, account: Account) -> Log:
@@ -50,11 +70,23 @@ def in_time_order(log: Log, account: Account) -> Log:
             raise InputError("its time column does not advance; name the right one with time")
         resets = steps < -_RESTART
         account.mend("clock reset", np.count_nonzero(resets))
-        time = log.time + np.append(0, np.cumsum(np.where(resets, 86400 - steps, 0)))
-        steps = np.diff(time)
-        ordered = Log(time, log.speed, log.signals).rows(np.argsort(time, kind="stable"))
+        log = _moved(log, np.append(0, np.cumsum(np.where(resets, _APART - steps, 0))))
+        steps = np.diff(log.time)
+        ordered = log.rows(np.argsort(log.time, kind="stable"))
     account.mend("out of order", np.count_nonzero(steps < 0))
     return ordered
+
+
+def _moved(log: Log, shifts: Floats) -> Log:
+    """The log with each row later by its shift [s]. Its local times stay as they were."""
+    time = log.time + shifts
+    distinct, firsts = np.unique(shifts, return_index=True)
+
+    def local_time(moment: float) -> datetime | None:
+        run = max(int(np.searchsorted(time[firsts], moment + _APART / 2)) - 1, 0)
+        return log.local_time(moment - distinct[run])
+
+    return replace(log, time=time, local_time=local_time)
 
 
 def roughness(speed: Floats) -> float:

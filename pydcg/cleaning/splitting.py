@@ -1,12 +1,16 @@
 """From a recording to trips."""
 
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, field
+from datetime import timedelta
 
 import numpy as np
 
 from pydcg._core.arrays import Flags, Floats, Ints
 from pydcg._core.compiled import kernel
-from pydcg.cleaning.drift import DRIFT, wanders
+from pydcg.cleaning.limits import SLOW
+from pydcg.cleaning.standstill import DRIFT, STILL, resting
 from pydcg.trips.rules import Rules
 from pydcg.trips.trip import Trip
 
@@ -15,10 +19,9 @@ CUT_OFF = "starts or ends in motion"
 
 @dataclass
 class Pieces:
-    """The trips of a recording, their distance, and (reason, km) for each part that was dropped."""
+    """The trips of a recording, and (reason, km) for each part that was dropped."""
 
     trips: list[Trip] = field(default_factory=list)
-    km: float = 0.0
     dropped: list[tuple[str, float]] = field(default_factory=list)
 
 
@@ -41,12 +44,50 @@ def split(recording: Trip, rules: Rules | None = None) -> Pieces:
             pieces.dropped.append((f"moves for under {least:g} s", km))
         elif mean < rules.min_speed:
             pieces.dropped.append((f"slower than {rules.min_speed:g} km/h", km))
-        elif rules.min_speed and wanders(speed[int(start) : int(stop)], ts):
+        elif rules.min_speed and _is_drift(speed[int(start) : int(stop)], ts):
             pieces.dropped.append((DRIFT, km))
         else:
             pieces.trips.append(_trip(recording, int(start), int(stop), rules))
-            pieces.km += km
     return pieces
+
+
+def without_parking(recording: Trip, rules: Rules | None = None) -> list[Trip]:
+    """The parts between long standstills. Nothing else is trimmed, so a test cycle stays whole."""
+    speed, longest = recording.speed, (rules or recording.rules).max_stop
+    rests = runs_of(speed == 0)
+    parkings = rests[np.diff(rests)[:, 0] * recording.ts > longest + 1e-9]
+    if parkings.size == 0 or not speed.any():
+        return [recording]
+    starts, stops = [0, *(parkings[:, 1] - 1)], [*(parkings[:, 0] + 1), speed.size]
+    parts = (part for part in map(slice, starts, stops) if speed[part].any())
+    return [_part(recording, part) for part in parts]
+
+
+def name_apart(trips: Sequence[Trip]) -> list[Trip]:
+    """The trips, with a number after each name that several of them have."""
+    taken = Counter(trip.name for trip in trips)
+    numbers: Counter[str] = Counter()
+    named = []
+    for trip in trips:
+        if taken[name := trip.name] > 1:
+            trip = trip.derived(trip.speed, trip.ts, lambda _, values: values)
+            while trip.name in taken:
+                numbers[name] += 1
+                trip.name = f"{name} #{numbers[name]}".strip()
+        named.append(trip)
+    return named
+
+
+def _part(recording: Trip, part: slice) -> Trip:
+    trip = recording.derived(recording.speed[part], recording.ts, lambda _, values: values[part])
+    if trip.start is not None:
+        trip.start += timedelta(seconds=part.start * trip.ts)
+    return trip
+
+
+def _is_drift(speed: Floats, ts: float) -> bool:
+    """Whether most of the distance lies where the vehicle stands."""
+    return bool(speed.max() <= SLOW and 2 * speed @ resting(speed, ts, SLOW, STILL) > speed.sum())
 
 
 def runs_of(flags: Flags) -> Ints:
@@ -94,4 +135,6 @@ def _trip(recording: Trip, start: int, stop: int, rules: Rules) -> Trip:
             return recording
     trip = recording.derived(cut("speed", recording.speed), recording.ts, cut)
     trip.rules = rules
+    if trip.start is not None and start > 0:
+        trip.start += timedelta(seconds=(start - 2) * trip.ts)
     return trip

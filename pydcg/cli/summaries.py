@@ -1,5 +1,6 @@
 """Short tables of what a command read or made."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
@@ -41,9 +42,11 @@ def show_accounts(accounts: Sequence[Account], each: bool) -> None:
     if len(accounts) > 1:
         total = Account.total(accounts)
         total.source = f"{sum(a.error is None for a in accounts)} of {len(accounts)} files read"
-        total.columns = {
-            role: ", ".join(sorted({a.columns[role] for a in accounts if role in a.columns})[:4])
-            for account in accounts
-            for role in account.columns
-        }
         say(str(total))
+        layouts = Counter(
+            "; ".join(f"{role}: {text}" for role, text in one.columns.items() if role != "group")
+            for one in accounts
+            if one.mapping
+        )
+        for columns, count in layouts.most_common(None if each else _LISTED):
+            say(f"  columns of {count}  {columns}")

@@ -26,9 +26,14 @@ def grade_from_altitude(speed: Floats, ts: float, altitude: Floats) -> Floats | 
     usable = np.flatnonzero((speed > 0) & np.isfinite(altitude))
     if usable.size < 2 or position[-1] < _OUTLIER_WINDOW:
         return None
-    fresh = usable[np.diff(altitude[usable], prepend=np.inf) != 0]
+    climbs = np.diff(altitude[usable], prepend=altitude[usable[0]])
+    is_fresh = np.append(True, climbs[1:] != 0)
+    stands_before = np.diff(np.cumsum(speed == 0)[usable], prepend=0) > 0
+    # Over a stop the altitude may change by as much as a road does in the metres driven.
+    most = _STEEPEST * np.diff(position[usable], prepend=0)
+    climbs = np.where(stands_before, climbs.clip(-most, most), climbs)
     road = np.arange(0, position[-1] + _STEP, _STEP)
-    height = np.interp(road, position[fresh], altitude[fresh])
+    height = np.interp(road, position[usable][is_fresh], np.cumsum(climbs)[is_fresh])
     height = ndimage.median_filter(height, int(_OUTLIER_WINDOW / _STEP), mode="nearest")
     # A jump that no road has is the receiver finding its fix, and is taken out of the profile.
     slope = np.gradient(height, _STEP)

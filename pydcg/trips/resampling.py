@@ -1,6 +1,7 @@
 """A change of sample time that does not alias."""
 
 import math
+from collections.abc import Collection
 
 import numpy as np
 
@@ -14,6 +15,16 @@ STEPPED_SIGNALS = {"speed_limit"}  # a mean of two such values would be a value 
 def same_ts(one: float, other: float) -> bool:
     """Whether two sample times differ by no more than single precision does."""
     return math.isclose(one, other, rel_tol=1e-6)
+
+
+def common_ts(times: Collection[float]) -> float:
+    """The sample time for trips that have these [s].
+
+    It is the longest, so that nothing is invented. But a trip that is sampled less than once a
+    second hides its braking, and must not make the others do so.
+    """
+    fine = [ts for ts in times if ts < 1 or same_ts(ts, 1)]
+    return float(f"{max(fine) if fine else min(times):.7g}")
 
 
 def resample(trip: Trip, ts: float) -> Trip:

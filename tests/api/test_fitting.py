@@ -17,7 +17,7 @@ def folder(trips, tmp_path_factory):
     folder = tmp_path_factory.mktemp("fleet")
     for number in range(150):
         trip = trips[number % len(trips)]
-        frame = pd.DataFrame({"time_s": trip.time, "speed_kmh": trip.speed})
+        frame = pd.DataFrame({"time_s": trip.time + number, "speed_kmh": trip.speed})
         frame.to_csv(folder / f"{number:03}.csv", index=False)
     return folder
 

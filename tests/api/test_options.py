@@ -57,6 +57,8 @@ FIT = {
     "ts": (2, {}),
     "group": ("lot", {}),
     "rules": ("max_stop=10", {}),
+    "columns": ("log.csv: speed=b", {}),
+    "where": ("lot=0|1", {"group": "lot"}),
 }
 READING = list(options_of(pydcg.read_trips))[1:-1]
 
@@ -193,5 +195,9 @@ def test_a_tpm_is_named_after_its_source(source, category, name, tmp_path, monke
     monkeypatch.chdir(tmp_path)
     (tmp_path / "Lund 2026").mkdir()
     for stem in ("a", "all"):
-        (tmp_path / f"Lund 2026/{stem}.mat").write_bytes((FIXTURES / "trips.mat").read_bytes())
+        content = (FIXTURES / "trips.mat").read_bytes()
+        # The header's text is free, and a copy would count once.
+        (tmp_path / f"Lund 2026/{stem}.mat").write_bytes(
+            content[:99] + stem[-1].encode() + content[100:]
+        )
     assert pydcg.fit(source, category).name == name

@@ -67,7 +67,7 @@ def test_a_longer_gap_splits_and_keeps_both_sides():
 def test_a_logger_that_wakes_late_does_not_creep_through_the_stop():
     time = np.append(np.arange(5), np.arange(30, 130))
     (recording,), _ = cleaned(time, np.where(time < 30, 0, 9))
-    assert np.flatnonzero(recording.speed)[0] == 26  # 9 km/h at 0.5 m/s² takes 5 s
+    assert np.flatnonzero(recording.speed)[0] == 29  # 9 km/h at 1 m/s² takes two whole seconds
 
 
 @pytest.mark.parametrize("steps", [[5], [6], [5, 6, 5.5], [4, 4, 6], [0.1, 0.1, 5.8]])
@@ -136,7 +136,7 @@ def test_creeping_in_a_jam_is_no_drift():
 def test_conflicting_speeds_are_not_averaged():
     (recording,), account = cleaned(np.append(TIME, 90), np.append(drive(TIME), 70))
     assert recording.speed == pytest.approx(drive(TIME), abs=0.1)
-    assert "different speeds for the same time" in account.notes[0]
+    assert account.mended["spikes and error codes"] == 1
 
 
 def test_a_gap_at_standstill_is_standstill():
@@ -153,9 +153,9 @@ def test_a_lone_slow_fix_while_parked_is_no_move():
 
 
 def test_a_year_of_parking_takes_no_memory():
-    (recording,), _ = cleaned(TIME + 3e7 * (TIME >= 200), drive(TIME))
-    assert recording.speed.size < 700
-    assert len(pydcg.read_trips(recording)) == 2
+    recordings, account = cleaned(TIME + 3e7 * (TIME >= 200), drive(TIME))
+    assert sum(recording.speed.size for recording in recordings) == 400
+    assert len(pydcg.read_trips(recordings)) == 2 and "parkings of over a day" in str(account)
 
 
 def test_a_clock_that_was_reset_keeps_the_runs_apart():

@@ -11,9 +11,9 @@ from pydcg._core.arrays import Floats
 from pydcg._core.errors import ChoiceError, Error, FileError, collecting_warnings
 from pydcg.api.reading import before_and_after
 from pydcg.cleaning.account import Account
+from pydcg.io.logs.chunks import chunk_trips
 from pydcg.io.logs.log_file import LogFile
 from pydcg.io.logs.options import ReadingOptions
-from pydcg.io.logs.portion import read_portion
 from pydcg.io.tpm_sources import as_tpm, is_tpm_like
 from pydcg.model.tpm import TPM
 from pydcg.trips.trip import Trip
@@ -101,7 +101,7 @@ class LogEntry:
         tpm, source = None, LogFile(self.path, self.offer.in_folder)
         with collecting_warnings() as warnings:
             try:
-                trips = read_portion(source, ReadingOptions.checked(**options))
+                trips = chunk_trips(source, ReadingOptions.checked(**options))
                 (account,) = trips.accounts
                 if not trips and is_tpm_like(self.path):
                     tpm, account = as_tpm(self.path), Account(self.name)

@@ -12,7 +12,9 @@ from pydcg.io.logs.options import ReadingOptions
 _FIT = options_of(fit)
 _LIMITED = {"distance": ("Distance", "distance"), "velocity": ("Speed", "mean speed in motion")}
 
-READING_FIELDS = {name: one for name, one in options_of(ReadingOptions).items() if name != "rules"}
+READING_FIELDS = {
+    name: options_of(ReadingOptions)[name] for name in ("speed", "time", "unit", "ts", "group")
+}
 """What can be said of one file. The rules hold for all."""
 
 FIT_FIELDS = {

@@ -13,7 +13,7 @@ from pydcg.api import tpms
 from pydcg.api.references import name_after
 from pydcg.api.workbench.log_entry import LogEntry, Reading
 from pydcg.api.workbench.logs import Logs
-from pydcg.io.logs.sources import check_accounts
+from pydcg.io.logs.review import check_accounts
 from pydcg.measures import fuel
 from pydcg.model.survey import belongs
 from pydcg.model.tpm import TPM

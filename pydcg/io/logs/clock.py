@@ -1,45 +1,108 @@
-"""A time column, in any spelling, as seconds."""
+"""A time column, in any spelling, as seconds and as local time."""
 
 import re
+from contextlib import suppress
+from datetime import UTC, datetime, timedelta, tzinfo
 from itertools import chain
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 from pandas.tseries.api import guess_datetime_format
 
-from pydcg._core.arrays import Floats, Ints, typical
-from pydcg._core.compiled import kernel
-from pydcg._core.errors import InputError
+from pydcg._core.arrays import Floats, typical
+from pydcg._core.errors import ChoiceError, InputError
+from pydcg.cleaning.limits import BRIEF
 from pydcg.io.files import quietly
 from pydcg.io.logs.headers import Header
-from pydcg.io.logs.table import numbers, texts
+from pydcg.io.logs.table import numbers
 
 ASSUMED = "s, as it states no unit"
+DATES = "dates"
 _DAY = 86400.0
-_PIECE = 2**18  # rows whose text is copied at once
-_NOT_A_TIME = np.iinfo(np.int64).min
 _CLOCK = re.compile(r"\d+:\d\d(:\d\d)?([.,]\d+)?(\s*[ap]\.?m\.?)?", re.IGNORECASE)
 _ISO = re.compile(r"\d{4}-\d\d-\d\d([T ]\d|$)(?!.*[A-SU-Y])")
+_ZONE = re.compile(r":\d\d(?:[.,]\d+)? ?(?:Z|UTC|GMT|[-+]\d\d(?::?\d\d)?)")
 # Counts since 1970 reveal their unit by their size, for any date from 2001 to 2096.
 _EPOCHS = {"s": 1.0, "ms": 1e-3, "µs": 1e-6, "ns": 1e-9}
+_EXCEL_1970, _MATLAB_1970 = 25569, 719529  # the date numbers of 1 January 1970
+_PARSING: dict[str, Any] = {"errors": "coerce", "utc": True, "cache": False}
 
 
-def seconds(column: Any, stated: Header, dates: Any = None) -> tuple[Floats, str]:
-    """Seconds from any origin, with NaN where a cell is no time, and how the cells were read."""
-    if column.dtype.kind in "Mm":
-        return _elapsed(column), "dates" if column.dtype.kind == "M" else "durations"
+class Clock(NamedTuple):
+    """A column's times.
+
+    Attributes:
+        seconds: Since its first time, with NaN where a cell is no time.
+        unit: How the cells were read. `factor` is the seconds in one of a count's units.
+        origin: The date and time at zero seconds, if the column shows them. With a `zone`, in UTC.
+        of_day: The seconds since midnight at zero seconds, for a clock without a date.
+        zone: That of the cells, if they state one.
+        offsets: Rows of seconds and the offset from UTC [s] from then on, where that changes.
+    """
+
+    seconds: Floats
+    unit: str
+    factor: float = 1.0
+    origin: datetime | None = None
+    of_day: float | None = None
+    zone: tzinfo | None = None
+    offsets: Floats | None = None
+
+    def on(self, day: datetime | None) -> "Clock":
+        """A clock without a date, on this day."""
+        if day is None or self.of_day is None:
+            return self
+        midnight = datetime(day.year, day.month, day.day)
+        return self._replace(origin=midnight + timedelta(seconds=self.of_day))
+
+    def local_time(self, seconds: float, zone: tzinfo | None = None) -> datetime | None:
+        """The date and time of a moment: in this zone if the log states one, else in its own."""
+        if self.origin is None:
+            return None
+        with suppress(OverflowError):
+            moment = self.origin + timedelta(seconds=round(seconds, 6))
+            if self.offsets is not None and zone is None:
+                row = max(int(np.searchsorted(self.offsets[:, 0], seconds, side="right")) - 1, 0)
+                return moment + timedelta(seconds=self.offsets.item(row, 1))
+            if self.zone is None:
+                return moment
+            return moment.replace(tzinfo=UTC).astimezone(zone or self.zone).replace(tzinfo=None)
+        return None
+
+
+def clock_of(column: Any, stated: Header, dates: Clock | None = None) -> Clock:
+    """A column as times. `dates` are those of another column, for a clock that has none."""
+    clock = _read(column, stated)
+    if clock.of_day is not None:
+        clock = clock._replace(seconds=_unwrapped(clock.seconds, _DAY, dates))
+    if clock.zone is None and re.search(r"\b(utc|gmt)", stated.words):
+        clock = clock._replace(zone=UTC)
+    return clock
+
+
+def _read(column: Any, stated: Header) -> Clock:
+    if column.dtype.kind == "M":
+        return _dated(pd.Series(column))
+    if column.dtype.kind == "m":
+        return Clock(_elapsed(np.asarray(column))[0], "durations")
     sample = "0" if column.dtype.kind in "fiu" else _sample(column)
-    if ":" not in sample:
+    if not re.search(r":|\d[-/.]\w+[-/.]\d", sample):
         return _counted(numbers(column, stated.text), stated)
+    cells = column.astype(str).str[:80]  # The parser of free-form dates is slow on long text.
+    if re.search(r":\d\d,\d", sample):
+        cells = cells.str.replace(r"(:\d\d),", r"\1.", regex=True)
     if not (clock := _CLOCK.fullmatch(sample)):
-        return _stamps(column, sample), "dates"
-    if clock[3]:
-        return _unwrapped(_stamps("2000-01-01 " + column.astype(str), ""), _DAY, dates), "clock"
-    cells = column.astype(str).str.replace(",", ".") if "," in sample else column.astype(str)
-    if not clock[1] and clock[2]:  # minutes and seconds, as spreadsheets shorten a clock
-        return _unwrapped(_durations("0:" + cells), 3600.0, None), "minutes and seconds"
-    return _unwrapped(_durations(cells if clock[1] else cells + ":00"), _DAY, dates), "clock"
+        return _stamps(cells, _sample(cells), stated)
+    if not clock[1] and clock[2]:  # Spreadsheets shorten a clock to this.
+        seconds, _ = _elapsed(pd.to_timedelta("0:" + cells, errors="coerce").to_numpy())
+        return Clock(_unwrapped(seconds, 3600.0, None), "minutes and seconds")
+    format = "mixed" if clock[3] else "ISO8601"
+    moments = pd.to_datetime("1970-01-01 " + cells, format=format, **_PARSING).dt.tz_convert(None)
+    if not clock[3] and moments.isna().sum() > column.isna().sum():  # It has hours beyond 23.
+        moments = pd.to_timedelta(cells if clock[1] else cells + ":00", errors="coerce")
+    seconds, first = _elapsed(moments.to_numpy())
+    return Clock(seconds, "clock", of_day=first)
 
 
 def _sample(column: Any) -> str:
@@ -49,93 +112,127 @@ def _sample(column: Any) -> str:
     return next((cell for cell in chain(cells, earlier) if re.search(r"\d", cell)), "0")
 
 
-def _elapsed(moments: Any) -> Floats:
-    if isinstance(moments.dtype, pd.DatetimeTZDtype):
-        moments = moments.dt.tz_convert(None)
-    values = moments if isinstance(moments, np.ndarray) else moments.to_numpy()
-    ticks = values.view(np.int64)
-    ticks.flags.writeable = False  # as pandas' are, so that one compiled version serves
-    per_second = float(np.timedelta64(1, "s") / np.ones((), values.dtype.str.replace("M", "m")))
-    return _since_first(np.ascontiguousarray(ticks), per_second, np.empty(ticks.size))
+def _elapsed(moments: Any) -> tuple[Floats, float]:
+    """Dates or durations as seconds since the first, and that one as seconds since 1970."""
+    is_missing = np.isnat(moments)
+    if is_missing.all():
+        raise InputError("its time column holds no times; name the right one with time")
+    ticks = moments.view(np.int64)
+    per_second = float(np.timedelta64(1, "s") / np.ones((), moments.dtype.str.replace("M", "m")))
+    first = ticks[is_missing.argmin()]
+    seconds = (ticks - first) / per_second
+    seconds[is_missing] = np.nan
+    return seconds, first / per_second
 
 
-@kernel
-def _since_first(ticks: Ints, per_second: float, elapsed: Floats) -> Floats:
-    origin = _NOT_A_TIME
-    for k, tick in enumerate(ticks):
-        origin = tick if origin == _NOT_A_TIME else origin
-        elapsed[k] = np.nan if tick == _NOT_A_TIME else (tick - origin) / per_second
-    return elapsed
+def _since_1970(seconds: float) -> datetime | None:
+    with suppress(OverflowError):
+        return datetime(1970, 1, 1) + timedelta(seconds=seconds)
+    return None
 
 
-def _durations(cells: Any) -> Floats:
-    options = {"format": "ISO8601", "errors": "coerce", "utc": True, "cache": False}
-    pieces = (cells.iloc[k : k + _PIECE] for k in range(0, len(cells), _PIECE))
-    moments = pd.concat(pd.to_datetime("2000-01-01 " + piece, **options) for piece in pieces)
-    if moments.isna().sum() > cells.isna().sum():  # hours beyond 23
-        return _elapsed(pd.to_timedelta(cells, errors="coerce"))
-    return _elapsed(moments)
+def _dated(moments: Any) -> Clock:
+    zone = getattr(moments.dtype, "tz", None)
+    seconds, first = _elapsed((moments.dt.tz_convert(None) if zone else moments).to_numpy())
+    return Clock(seconds, DATES, origin=_since_1970(first), zone=zone)
 
 
-def _counted(values: Floats, stated: Header) -> tuple[Floats, str]:
+def _counted(values: Floats, stated: Header) -> Clock:
     known = values if (finite := np.isfinite(values)).all() else values[finite]
     if known.size < 2:
-        return values, "s"
-    size, step = typical(known), typical(np.abs(np.diff(known[:10_000])))
+        return Clock(values, "s")
+    size, steps = typical(known), np.abs(np.diff(known[:10_000]))
     unit = stated.unit("time")
-    if unit is None:
-        since = ((f"{name} since 1970", f) for name, f in _EPOCHS.items() if 1e9 <= size * f < 4e9)
-        unit = next(since, None)
-    if unit is None and 0 < step < 1e-4 and (size < 1 or 3e4 < size < 8e5):
-        unit = "days", _DAY  # a spreadsheet's or MATLAB's date number
+    if unit is None and ("hhmmss" in stated.words or _skips_to_minutes(known, steps)):
+        return _packed(values, size)
+    first, origin, zone = known.item(0), None, None
+    for name, factor in _EPOCHS.items():
+        if 1e9 <= size * factor < 4e9 and (unit is None or unit[1] == factor):
+            unit, origin, zone = (f"{name} since 1970", factor), _since_1970(first * factor), UTC
+    if unit is None and 0 < typical(steps) < 1e-4 and (size < 1 or 3e4 < size < 8e5):
+        unit = "days", _DAY
+        days = first - (_MATLAB_1970 if size > _MATLAB_1970 else _EXCEL_1970)
+        origin = _since_1970(round(days * _DAY, 3)) if size >= 1 else None
+    if unit is None and stated.has_unknown_unit:
+        answers = tuple(f"{stated.text} [{name}]" for name in ("s", "ms", "10 ms", "hhmmss"))
+        raise ChoiceError(
+            f"the unit of its column {stated.text!r} is not understood; give time as "
+            f"{answers[0]!r}, or with another unit such as [ms], [10 ms] or [hhmmss]",
+            "time",
+            answers,
+        )
     name, factor = unit or (ASSUMED, 1.0)
-    elapsed = (values - known[0]) * factor
-    return elapsed.round(3 if factor == _DAY else 9, out=elapsed), name
+    seconds = ((values - first) * factor).round(3 if factor == _DAY else 9)
+    return Clock(seconds, name, factor, origin, zone=zone)
 
 
-def _stamps(column: Any, sample: str) -> Floats:
-    """Dates with times. Of day first and month first, the one in which time runs on is right."""
-    if _ISO.match(sample):
-        return _parsed(column, "ISO8601", False)
-    with quietly():
-        formats = {guess_datetime_format(sample, dayfirst=first): first for first in (True, False)}
-    if None in formats:
-        column = column.astype(str).str[:80]  # the parser of free-form dates is slow on long text
-        readings = [_parsed(column, "mixed", first) for first in (False, True)]
-    else:
-        readings = [_parsed(column, format, first) for format, first in formats.items()]
-    return min(readings, key=lambda t: (np.isnan(t).sum(), np.nansum(np.abs(np.diff(t)))))
+def _skips_to_minutes(values: Floats, steps: Floats) -> bool:
+    """Whether a count goes from 59 to 100 again and again, as a clock without colons does."""
+    skips = (steps > 40) & (steps <= 40 + BRIEF)
+    return bool(np.count_nonzero(skips) > 1 and typical(steps) <= BRIEF and max(values % 100) < 60)
 
 
-def _parsed(column: Any, format: str, day_first: bool) -> Floats:
-    options = {
-        "errors": "coerce",
-        "utc": True,
-        "cache": False,
-        "dayfirst": day_first and format == "mixed",
-    }
-    moments = pd.to_datetime(column, format=format, **options)
-    if format != "mixed" and (missed := moments.isna() & column.notna()).any():
-        # Some loggers leave out a fraction that is zero, or the time at midnight.
-        cells = texts(column[missed]).str.replace(r"(:\d\d),", r"\1.", regex=True)
+def _packed(values: Floats, size: float) -> Clock:
+    """Digits as hhmmss, perhaps with yyyymmdd before them."""
+    of_day = values % 1e6 // 1e4 * 3600 + values // 100 % 100 * 60 + values % 100
+    if size > 1e13:
+        digits = pd.Series(values // 1e6).astype("Int64").astype(str)
+        days = pd.to_datetime(digits, format="%Y%m%d", errors="coerce")
+        return _dated(days + pd.to_timedelta(of_day.round(3), "s"))
+    first = of_day[np.isfinite(of_day)].item(0)
+    return Clock((of_day - first).round(6), "hhmmss", of_day=first)
+
+
+def _stamps(cells: Any, sample: str, stated: Header) -> Clock:
+    """Dates. Of day first and month first, the one in which time runs on is right.
+
+    Where both do, the times are known and the day is not, unless the header or the dots tell.
+    """
+    orders = [True, False]
+    if order := re.search(r"\b(dd.?mm|mm.?dd)", stated.words):
+        orders = [order[1].startswith("dd")]
+    elif re.match(r"\d{4}|\d\d?\.", sample):
+        orders = [not sample[:4].isdigit()]
+    readings = []
+    for day_first in orders:
         with quietly():
-            rest = pd.to_datetime(cells, format="mixed", **options | {"dayfirst": day_first})
-        moments = moments.dt.as_unit("us").fillna(rest.dt.as_unit("us"))
-    return _elapsed(moments)
+            format = "ISO8601" if _ISO.match(sample) else guess_datetime_format(sample, day_first)
+            moments = pd.to_datetime(
+                cells, format=format or "mixed", dayfirst=day_first, **_PARSING
+            )
+            # Some loggers leave out a fraction that is zero, so one format does not fit all.
+            if format and ".%f" in format and moments.isna().any():
+                moments = pd.to_datetime(cells, format="mixed", dayfirst=day_first, **_PARSING)
+        readings.append(_dated(moments))
+    faults = [(np.isnan(t).sum(), np.nansum(np.abs(np.diff(t)))) for t, *_ in readings]
+    clock = readings[faults.index(min(faults))]
+    if faults[0] == faults[-1] and readings[0].origin != readings[-1].origin:
+        return Clock(clock.seconds, f"{DATES}, whose order of day and month is open")
+    return _with_offsets(clock, cells) if _ZONE.search(sample) else clock._replace(zone=None)
 
 
-def _unwrapped(clock: Floats, period: float, dates: Any) -> Floats:
+def _with_offsets(clock: Clock, cells: Any) -> Clock:
+    """The clock with its cells' offsets from UTC, which change with daylight saving time."""
+    rows = np.flatnonzero(~np.isnan(clock.seconds))
+    rows = rows[np.argsort(clock.seconds[rows], kind="stable")]
+    ends = cells.iloc[rows].str.extract(r"([-+]\d\d:?\d\d)$", expand=False)
+    changes = rows[np.diff(pd.factorize(ends)[0], prepend=-2) != 0]
+    with quietly():
+        offsets = [pd.Timestamp(cell).utcoffset() or timedelta() for cell in cells.iloc[changes]]
+    if not any(offsets):
+        return clock
+    table = np.column_stack([clock.seconds[changes], [x.total_seconds() for x in offsets]])
+    return clock._replace(offsets=table)
+
+
+def _unwrapped(clock: Floats, period: float, dates: Clock | None) -> Floats:
     """Clock times that run on past midnight. Dates count only where the clock jumps too."""
     known = np.flatnonzero(~np.isnan(clock))
-    if known.size == 0:
-        raise InputError("its time column holds no times; name the right one with time")
     steps = np.diff(clock[known])
     wraps = -period * np.round(steps / period)
-    jumps = np.abs(steps + wraps) > 5
+    jumps = np.abs(steps + wraps) > BRIEF
     if dates is not None and jumps.any():
-        days = dates if dates.dtype.kind == "M" else dates.astype(str)
-        days = _elapsed(days) if dates.dtype.kind == "M" else _stamps(days, _sample(days))
-        dated = np.diff(pd.Series(days[known]).ffill().to_numpy())
-        wraps = np.where(jumps & ~np.isnan(dated), dated, wraps)
+        dated = np.diff(pd.Series(dates.seconds[known]).ffill().to_numpy())
+        wraps = np.where(jumps & (dated % _DAY == 0), dated, wraps)
     clock[known[1:]] += np.cumsum(wraps)
     return clock

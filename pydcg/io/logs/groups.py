@@ -1,62 +1,93 @@
-"""The vehicles or trips in one table."""
+"""The vehicles or trips in one table, and their labels."""
 
-from collections.abc import Sequence
-from typing import Any
+import re
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from pydcg._core.arrays import Floats, Ints
-from pydcg.cleaning.gaps import LONGEST_STEP
+from pydcg.cleaning.limits import LONGEST_STEP
 from pydcg.cleaning.log import roughness
-from pydcg.io.logs.table import Table
+from pydcg.io.logs.headers import header
 
-Groups = list[tuple[str, Ints | slice]]
-"""The name and the rows of each."""
-
-ONE_GROUP: Groups = [("", slice(None))]
 _FEWEST_ROWS = 10  # for each value of a column, which is otherwise a counter or a measurement
 
 
-def named_columns(table: Table, group: Sequence[str]) -> list[int]:
+class Group(NamedTuple):
+    """The rows of one vehicle or trip. Its `name` joins the labels that tell it from the others."""
+
+    name: str
+    labels: dict[str, str]
+    rows: Ints | slice
+
+
+def names_in(group: Sequence[str], headers: Sequence[str]) -> list[str]:
     """The columns that the caller names. Text may list several, with commas between them."""
-    names = [
-        part.strip()
-        for name in group
-        for part in ([name] if name in table.headers else name.split(","))
+    return [
+        part.strip() for name in group for part in ([name] if name in headers else name.split(","))
     ]
-    return [table.named(name, "group")[0] for name in names]
 
 
-def grouped(columns: Sequence[Any]) -> Groups:
-    """The rows of each combination of values, in the order in which they first appear."""
-    if not columns:
-        return ONE_GROUP
-    labels = [pd.Series(column).ffill().bfill() for column in columns]  # a name may stand once
-    labels = [column.astype(str) if column.dtype == object else column for column in labels]
-    codes = np.zeros(len(labels[0]), np.int64)
-    for column in labels:
-        own, distinct = pd.factorize(column, use_na_sentinel=False)
-        codes = pd.factorize(codes * len(distinct) + own)[0]
-    parts = np.split(np.argsort(codes, kind="stable"), np.cumsum(np.bincount(codes))[:-1])
-    firsts = [rows[0] for rows in parts if rows.size]
-    names = zip(*(map(_spelled, column.iloc[firsts]) for column in labels), strict=True)
-    return [(", ".join(name), rows) for name, rows in zip(names, parts, strict=False)] or ONE_GROUP
+def grouped(apart: Mapping[str, Any], constant: Mapping[str, Any] | None = None) -> list[Group]:
+    """The rows of each combination of values in the columns `apart`, as they first appear.
+
+    Both kinds of column, under their headers, give labels.
+    """
+    columns = {name: _filled(column) for name, column in {**apart, **(constant or {})}.items()}
+    parts: Sequence[Any] = [slice(None)]
+    firsts = [0]
+    if apart:
+        codes: Any = 0
+        for name in apart:
+            own, distinct = pd.factorize(columns[name], use_na_sentinel=False)
+            codes = pd.factorize(codes * len(distinct) + own)[0]
+        parts = np.split(np.argsort(codes, kind="stable"), np.cumsum(np.bincount(codes))[:-1])
+        firsts = [rows[0] for rows in parts if rows.size]
+    values = {name: list(map(_spelled, column.iloc[firsts])) for name, column in columns.items()}
+    if (vehicle := _vehicle_column(list(columns))) is not None:
+        values.setdefault("vehicle", values[vehicle])
+    return [
+        Group(
+            ", ".join(values[name][k] for name in apart),
+            {name: own[k] for name, own in values.items()},
+            rows,
+        )
+        for k, rows in enumerate(parts)
+    ]
+
+
+def _filled(column: Any) -> Any:
+    labels = pd.Series(column).ffill().bfill()  # A name may stand only in its first row.
+    return labels.astype(str) if labels.dtype == object else labels
 
 
 def _spelled(label: Any) -> str:
     return str(int(label) if isinstance(label, float) and label.is_integer() else label).strip()
 
 
-def labelling(columns: Sequence[int], cells: dict[int, Any]) -> list[int]:
-    """Those of the columns that hold several labels, and many rows for each."""
+def _vehicle_column(names: Sequence[str]) -> str | None:
+    """The column that names vehicles, or else the first that names no trip or day."""
+    possible = [name for name in names if not header(name).quantities & {"trip", "date"}]
+    possible.sort(
+        key=lambda name: (
+            re.search("driver|fahrer", header(name).words) is not None,
+            "vehicle" not in header(name).quantities,
+        )
+    )
+    return possible[0] if possible else None
 
-    def holds_labels(column: Any) -> bool:
-        labels = pd.Series(column).dropna()
-        is_measured = labels.dtype.kind == "f" and (labels % 1 != 0).any()
-        return not is_measured and 1 < labels.nunique() <= len(column) / _FEWEST_ROWS
 
-    return [k for k in columns if holds_labels(cells[k])]
+def distinct_labels(column: Any) -> int:
+    """How many different labels a column holds."""
+    return int(pd.Series(column).nunique())
+
+
+def holds_labels(column: Any) -> bool:
+    """Whether a column holds several labels, and many rows for each."""
+    is_measured = column.dtype.kind == "f" and (column % 1 > 0).any()
+    return not is_measured and 1 < distinct_labels(column) <= len(column) / _FEWEST_ROWS
 
 
 def drives_through(column: Any, time: Floats, values: Floats) -> bool:
@@ -69,10 +100,10 @@ def drives_through(column: Any, time: Floats, values: Floats) -> bool:
     return bool(changes.size > 1 and np.mean(is_next & is_alike) > 0.5)
 
 
-def untangle(known: Groups, finer: Groups, time: Floats, values: Floats) -> bool:
+def untangle(known: list[Group], finer: list[Group], time: Floats, values: Floats) -> bool:
     """Whether the finer groups are driven at the same times: apart, they are much smoother."""
 
-    def in_order(groups: Groups) -> float:
-        return sum(roughness(values[r][np.argsort(time[r], kind="stable")]) for _, r in groups)
+    def in_order(groups: list[Group]) -> float:
+        return sum(roughness(values[r][np.argsort(time[r], kind="stable")]) for *_, r in groups)
 
     return in_order(finer) < 0.5 * in_order(known)

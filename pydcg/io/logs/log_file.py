@@ -8,14 +8,22 @@ from pydcg.io.logs.readers.other_formats import FOREIGN_LOGS
 SUFFIXES = (
     *(".csv", ".tsv", ".txt", ".dat", ".log", ".asc", ".vdri", ".nmea", ".nma", ".vbo"),
     *(".xlsx", ".xlsm", ".xls", ".ods", ".parquet", ".gpx", ".mf4", ".mdf", ".mat"),
+    *(".blf", ".trc"),
 )
 
 
 class LogFile(NamedTuple):
-    """A path, and whether it was only found in a folder that the caller named."""
+    """A path, and whether it was only found in a folder that the caller named.
+
+    Attributes:
+        name: What its account and its trips are called; by default the last part of the path.
+        copy_of: The name of an earlier file with the same content.
+    """
 
     path: Path
     in_folder: bool = False
+    name: str = ""
+    copy_of: str = ""
 
 
 def suffix_of(path: Path) -> str:

@@ -1,10 +1,11 @@
-"""A source of trips, as a stream of portions that workers can read on their own."""
+"""A source of trips, as a stream of chunks that workers can read on their own."""
 
 import glob
+import hashlib
 import os
 import reprlib
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from itertools import islice
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from numbers import Real
 from pathlib import Path
 from typing import Any
@@ -12,27 +13,27 @@ from typing import Any
 import numpy as np
 
 from pydcg._core import arguments
-from pydcg._core.errors import ChoiceError, FileError, InputError, warn
-from pydcg.cleaning.account import Account
+from pydcg._core.errors import FileError, InputError, warn
+from pydcg.cleaning.account import Account, Trips
 from pydcg.cycles.cycle import Cycle
 from pydcg.io import mat
 from pydcg.io.builtin.standards import standard, standard_name
 from pydcg.io.files import as_path
+from pydcg.io.logs.chunks import Chunk, chunk_recordings
+from pydcg.io.logs.corrections import Stated
 from pydcg.io.logs.headers import header
 from pydcg.io.logs.log_file import SUFFIXES, LogFile, may_be_log
 from pydcg.io.logs.options import SPEED_UNITS, ReadingOptions
-from pydcg.io.logs.portion import Portion, Result, Spared, recordings_of, settled
 from pydcg.io.logs.recordings import as_recording
+from pydcg.io.logs.review import check_options, notes
 from pydcg.io.thesis.input_data import trip_from_fields, trips_from_struct
 from pydcg.trips.trip import Trip
 
-_SAMPLES_PER_PORTION = 500_000
-_NOTABLE_LOSS = 0.05
-_MOST_NAMED = 20
+_SAMPLES_PER_CHUNK = 500_000
 _MAX_NESTING = 8
 
 
-def portions(source: Any, options: ReadingOptions) -> Iterator[Portion]:
+def chunks(source: Any, options: ReadingOptions) -> Iterator[Chunk]:
     """The source's files and tables one by one, and its other recordings in lists."""
     recordings: list[Trip] = []
     samples = 0
@@ -40,7 +41,7 @@ def portions(source: Any, options: ReadingOptions) -> Iterator[Portion]:
         if isinstance(item, Trip):
             recordings.append(item)
             samples += item.speed.size
-        if recordings and (samples > _SAMPLES_PER_PORTION or not isinstance(item, Trip)):
+        if recordings and (samples > _SAMPLES_PER_CHUNK or not isinstance(item, Trip)):
             yield recordings
             recordings, samples = [], 0
         if not isinstance(item, Trip):
@@ -49,17 +50,23 @@ def portions(source: Any, options: ReadingOptions) -> Iterator[Portion]:
         yield recordings
 
 
-def read_all(
-    source: Any,
-    options: ReadingOptions,
-    read: Callable[[Spared], tuple[Result, Sequence[Account]]],
-) -> tuple[Result, Sequence[Account], Spared]:
-    """`settled` on a source. An iterator can be read only once, so each option holds for all."""
-    may_differ = options.speed or options.time or options.ts
-    has_several = may_differ and not isinstance(source, Iterator)
-    return settled(
-        read, options, bool(has_several and list(islice(portions(source, options), 1, 2)))
-    )
+def distinct_chunks(source: Any, options: ReadingOptions) -> Iterator[Chunk]:
+    """The same, where each file that repeats an earlier one's content is marked as its copy."""
+    names: dict[bytes, str] = {}
+    for chunk in chunks(source, options):
+        if isinstance(chunk, LogFile) and (digest := _digest(chunk.path)):
+            chunk = chunk._replace(copy_of=names.get(digest, ""))
+            names.setdefault(digest, chunk.name)
+        yield chunk
+
+
+def _digest(path: Path) -> bytes:
+    """Empty for a file that cannot be opened. Its reader says why."""
+    with suppress(OSError, ValueError):
+        if path.is_file():
+            with path.open("rb") as stream:
+                return hashlib.file_digest(stream, "sha256").digest()
+    return b""
 
 
 def _items(source: Any, options: ReadingOptions, depth: int) -> Iterator[Any]:
@@ -72,12 +79,12 @@ def _items(source: Any, options: ReadingOptions, depth: int) -> Iterator[Any]:
     elif isinstance(source, Cycle):
         yield as_recording(source)
     elif isinstance(source, Mapping):
-        yield trip_from_fields(source, "trip", options.ts)
+        yield trip_from_fields(source, "trip", _spacing(options))
     elif mat.is_struct(source):
-        yield from trips_from_struct(source, "inputData", options.ts)
+        yield from trips_from_struct(source, "inputData", _spacing(options))
     elif _is_numeric(source):
         yield Trip(
-            arguments.vector(source, "The speed") * _unit(source, options), options.ts or 1.0
+            arguments.vector(source, "The speed") * _unit(source, options), _spacing(options) or 1.0
         )
     elif isinstance(source, Iterable) and depth < _MAX_NESTING:
         for item in source:
@@ -99,7 +106,7 @@ def _has_time_index(source: Any, options: ReadingOptions) -> bool:
     if is_time(index):
         return True
     skips = index.dtype.kind in "iu" and len(index) > 1 and np.median(np.diff(index)) > 1
-    if skips and options.ts is None:
+    if skips and _spacing(options) is None:
         raise InputError(
             "The Series's index may be its time or the numbers of rows; name it with its unit, as "
             "in rename_axis('time_s'), or give the rows' spacing in seconds with ts."
@@ -109,10 +116,17 @@ def _has_time_index(source: Any, options: ReadingOptions) -> bool:
 
 def _unit(vector: Any, options: ReadingOptions) -> float:
     """km/h in one of a vector's units. A Series may state its own, in its name."""
-    unit, _ = header(str(getattr(vector, "name", ""))).unit("speed") or (options.unit, 0)
-    if options.unit not in (None, unit):
-        warn(f"{vector.name!r} was read in its own {unit}, not in {options.unit}.")
-    return SPEED_UNITS[unit or "km/h"]
+    given = Stated.of(options, None, Account("")).unit
+    stated = header(str(getattr(vector, "name", ""))).unit("speed")
+    if stated is None:
+        return SPEED_UNITS[given or "km/h"]
+    if given not in (None, stated[0]):
+        warn(f"{vector.name!r} was read in its own {stated[0]}, not in {given}.")
+    return stated[1]
+
+
+def _spacing(options: ReadingOptions) -> float | None:
+    return Stated.of(options, None, Account("")).spacing
 
 
 def _is_numeric(source: Any) -> bool:
@@ -131,13 +145,18 @@ def _files(source: str | os.PathLike[str]) -> list[LogFile]:
         files = sorted(filter(Path.is_file, named))
         if not files:
             raise FileError(f"The folder {path} holds no log; pydcg reads {', '.join(SUFFIXES)}.")
-        return [LogFile(file.absolute(), in_folder=True) for file in files]
+        return _named(files, path, in_folder=True)
     if os.path.lexists(path) or not glob.has_magic(str(path)):
-        return [LogFile(path.absolute())]
+        return _named([path], path.parent)
     matches = sorted(glob.glob(str(path), recursive=True))  # noqa: PTH207 (it may be absolute)
     if files := [file for file in map(Path, matches) if file.is_file()]:
-        return [LogFile(file.absolute()) for file in files]
+        return _named(files, Path(os.path.commonpath([file.parent for file in files])))
     raise FileError(f"No file matches {path}; check the pattern.")
+
+
+def _named(files: list[Path], folder: Path, in_folder: bool = False) -> list[LogFile]:
+    """The files, named by their paths inside the folder."""
+    return [LogFile(x.absolute(), in_folder, x.relative_to(folder).as_posix()) for x in files]
 
 
 def is_log_name(relative: Path) -> bool:
@@ -146,23 +165,29 @@ def is_log_name(relative: Path) -> bool:
     return not hidden and may_be_log(relative)
 
 
-def whole_recordings(source: Any, options: ReadingOptions) -> list[Trip]:
-    """A source's recordings, cleaned but neither split nor trimmed, as a test cycle must stay."""
+def whole_recordings(source: Any, options: ReadingOptions, keep_parking: bool = True) -> list[Trip]:
+    """A source's recordings, cleaned but neither split nor trimmed, as a test cycle must stay.
 
-    def read(spared: Spared) -> tuple[list[Trip], list[Account]]:
+    Without `keep_parking` they are cut where they stand for long, so that this is not idling.
+    """
+    trips = Trips()
+    for chunk in chunks(source, options):
         # Generated cycles are welcome here, in a folder too.
-        parts = (
-            LogFile(p.path) if isinstance(p, LogFile) else p for p in portions(source, options)
-        )
-        found = [recordings_of(part, options, spared) for part in parts]
-        return [trip for trips, _ in found for trip in trips], [account for _, account in found]
-
-    recordings, accounts, _ = read_all(source, options, read)
-    for note in _notes(accounts):
+        chunk = chunk._replace(in_folder=False) if isinstance(chunk, LogFile) else chunk
+        part = chunk_recordings(chunk, options, keep_parking)
+        trips.extend(part)
+        trips.accounts += part.accounts
+    check_options(trips.accounts, options)
+    for note in notes(trips.accounts):
         warn(note)
-    if not recordings:
+    if not trips:
         raise InputError("The source holds no speed trace; give a cycle or a log.")
-    return recordings
+    return list(trips)
+
+
+def driven_traces(source: Any, options: ReadingOptions) -> list[Trip]:
+    """The recordings without their parking, for the verbs that judge driving."""
+    return whole_recordings(source, options, keep_parking=False)
 
 
 def one_recording(source: Any, options: ReadingOptions) -> Trip:
@@ -173,36 +198,3 @@ def one_recording(source: Any, options: ReadingOptions) -> Trip:
             f"The source holds {len(others) + 1} cycles or drives; give one at a time."
         )
     return first
-
-
-def check_accounts(accounts: Sequence[Account]) -> None:
-    """Raise where no trip came out. Otherwise warn of what was not read, or lost much driving."""
-    errors = [account.error for account in accounts if account.error is not None]
-    total = Account.total(accounts)
-    if total.trips:
-        for message in (*(f"Left out. {e}" for e in errors), *_notes(accounts), *_losses(accounts)):
-            warn(message)
-    elif errors:
-        raise next((error for error in errors if isinstance(error, ChoiceError)), errors[0])
-    else:
-        origin = accounts[0].source if len(accounts) == 1 else "the source"
-        cause = total.losses or ("the speed is always zero" if accounts else "it is empty")
-        advice = "give a recording of driving"
-        if total.dropped:
-            advice = "to keep brief or slow driving, give rules='min_duration=0,min_speed=0'"
-        raise InputError(f"No trip is left in {origin} ({cause}); {advice}.")
-
-
-def _notes(accounts: Sequence[Account]) -> list[str]:
-    return list(dict.fromkeys(note for account in accounts for note in account.notes))
-
-
-def _losses(accounts: Sequence[Account]) -> Iterator[str]:
-    lossy = [one for one in accounts if one.lost_km > _NOTABLE_LOSS * (one.km + one.lost_km)]
-    lossy.sort(key=lambda one: -one.lost_km)
-    for one in lossy[:_MOST_NAMED]:
-        total = one.km + one.lost_km
-        yield f"{one.source}: {one.lost_km:.2f} of {total:.2f} km were dropped ({one.losses})."
-    if others := lossy[_MOST_NAMED:]:
-        km = sum(one.lost_km for one in others)
-        yield f"{len(others)} more sources lost over 5 %, {km:.2f} km in all; see the accounts."

@@ -6,10 +6,11 @@ import numpy as np
 
 from pydcg._core.arrays import Floats, typical
 from pydcg._core.errors import ChoiceError
-from pydcg.cleaning.gaps import LONGEST_STEP
+from pydcg.cleaning.limits import LONGEST_STEP
 from pydcg.io.logs.headers import Header
 from pydcg.io.logs.options import SPEED_UNITS
 from pydcg.io.logs.table import Table
+from pydcg.io.logs.units import top_of
 
 _AGREEMENT = 0.08  # a speedometer and a GPS differ by less than this share
 
@@ -86,11 +87,12 @@ def best_speed(
     same = [k for k in others if speeds[k].agrees_with(speeds[first])]
     rivals = [k for k in others if k not in same and stated[k].rank == stated[first].rank]
     if rivals and most:
+        asked = sorted([first, *rivals])
         raise ChoiceError(
-            f"its speed columns disagree; name one of {table.listed(sorted([first, *rivals]))} "
-            "with speed",
+            f"its speed columns disagree; name one of {table.listed(asked)} with speed",
             "speed",
-            tuple(table.headers[k] for k in sorted([first, *rivals])),
+            tuple(table.headers[k] for k in asked),
+            {table.headers[k]: top_of(values[k]) * x for k in asked if (x := factors[k])},
         )
     same = [first, *same]
     good = [k for k in same if factors[k]] or same

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from datetime import datetime
 from functools import cached_property
 from typing import Any
 
@@ -15,7 +16,7 @@ from pydcg.io.logs.headers import Header, header
 from pydcg.io.logs.options import NoColumnError
 
 _BLANKS = ("", "-", "--", "?", "nan", "na", "n/a", "#n/a", "null", "none", "nat", "<na>")
-_WITH_UNIT = r"([-+]?[\d.,]*\d) ?([^\W\d_]{1,5}(?:/[a-zA-Z]{1,3})?|[%°])"
+_WITH_UNIT = r"([-+]?[\d.,]*\d) ?([^\W\d_]{1,10}(?:(?:/|_per_)[a-zA-Z]{1,6})?|[%°])"
 _LONGEST_CELL = 80  # more is no number, time or name, and need not be searched
 
 
@@ -25,7 +26,8 @@ class Table:
 
     A column is a Series, or an array of numbers or of dates.
     `ts` is the rows' spacing [s] where the file states it apart from any column. `name` is that
-    of its sheet or variable. Between rows that are `corners`, the speed runs straight.
+    of its sheet or variable. Between rows that are `corners`, the speed runs straight. `start`
+    is when the recording began, where the file states that apart from its rows.
     """
 
     headers: list[str]
@@ -33,6 +35,7 @@ class Table:
     ts: float | None = None
     name: str = ""
     corners: bool = False
+    start: datetime | None = None
 
     @classmethod
     def of(
@@ -80,12 +83,9 @@ class Table:
                 found.setdefault(quantity, []).append(k)
         return found
 
-    def candidates(self, wanted: str | None, *quantities: str) -> dict[int, Header]:
-        """The column that the caller names, or those of the first quantity that a header names."""
-        if wanted is not None:
-            return dict([self.named(wanted, quantities[0])])
-        found = next(filter(None, map(self.holding, quantities)), [])
-        return {k: header(self.headers[k]) for k in found}
+    def candidates(self, quantity: str) -> dict[int, Header]:
+        """The same, with what each header says."""
+        return {k: header(self.headers[k]) for k in self.holding(quantity)}
 
     def named(self, wanted: str, option: str = "") -> tuple[int, Header]:
         """The column that an option names or numbers. `name [unit]` also states its unit."""
@@ -102,7 +102,8 @@ class Table:
             if len(same) == 1:
                 stated = header(self.headers[same[0]])
                 if name != wanted:
-                    stated = header(unit[:-1])._replace(text=stated.text, by_caller=True)
+                    said = header("[" + unit)
+                    stated = said._replace(text=stated.text, by_caller=True, stating=said.text)
                 return same[0], stated
         raise NoColumnError(
             f"it has no single column {wanted[:200]!r}; its columns are {self.listed()}",
@@ -152,8 +153,9 @@ def without_units(column: Any, stated: Header, quantity: str) -> tuple[Any, Head
             f"its column {stated.text!r} holds values in {' and '.join(spellings.values())}; "
             "give its header and all its cells one unit"
         )
+    (spelling,) = spellings.values()
     bare = column.astype(object).mask(column.index.isin(parts.index), parts[0])
-    return bare, stated._replace(words=header(*spellings.values()).words)
+    return bare, stated._replace(words=header(spelling).words, stating=spelling)
 
 
 def numbers(column: Any, name: str | None = None) -> Floats:

@@ -1,98 +1,135 @@
-"""Which of a table's columns is its time."""
+"""Which of a table's columns is its time. A header names a clock, and a clock runs on steadily."""
 
+import re
+from contextlib import suppress
+from datetime import UTC, datetime
 from typing import Any
 
 import numpy as np
 
 from pydcg._core.arrays import Floats, typical
-from pydcg._core.compiled import kernel
 from pydcg._core.errors import ChoiceError, InputError
-from pydcg.cleaning.account import Account
-from pydcg.io.logs.clock import ASSUMED, seconds
-from pydcg.io.logs.options import ReadingOptions
+from pydcg.cleaning.account import Account, Column
+from pydcg.cleaning.limits import LONGEST_STEP
+from pydcg.io.logs.clock import ASSUMED, DATES, Clock, clock_of
+from pydcg.io.logs.corrections import Stated
 from pydcg.io.logs.table import Table, without_units
 from pydcg.trips.trip import checked_ts
 
+_SAME_PACE = 1.2  # Two clocks whose steps differ by more than this factor disagree.
+_SPACING = "rows' spacing"
+
 
 class Timing:
-    """A table's time columns, and once they are read, the time of each row.
+    """A table's time columns. Those in `columns` must be loaded before `read` is called."""
 
-    Attributes:
-        columns: Those that must be loaded.
-        column: The header of the one that was taken, and `how` it was read.
-        spacing: That of the rows [s], where no column was.
-    """
+    def __init__(self, table: Table, stated: Stated, account: Account) -> None:
+        self._table, self._stated, self._account = table, stated, account
+        self._dates = stated.candidates(table, "date", account)
+        self._times = stated.candidates(table, "time", account) or table.candidates("seconds")
+        self._is_named = "time" in account.used
+        self.columns = [*self._times, *self._dates]
 
-    def __init__(self, table: Table, options: ReadingOptions) -> None:
-        self._table, self._ts = table, options.ts
-        self._stated = table.candidates(options.time, "time", "seconds", "date")
-        self._dates = [k for k in table.holding("date")[:1] if k not in self._stated]
-        self.columns = [*self._stated, *self._dates]
-        self.column = self.how = ""
-        self.spacing = 0.0
+    def read(self, cells: dict[int, Any]) -> Clock:
+        """The best clock, or evenly spaced times where there is none."""
+        dates, clocks = self._clocks(cells)
+        if not clocks:
+            return self._evenly_spaced(len(next(iter(cells.values()))))
+        best = self._best(clocks) if len(clocks) > 1 else next(iter(clocks))
+        clock = clocks[best].on(_day_in(self._account.source) if dates is None else dates.origin)
+        if clock.origin is None:  # Another column may say when a count began.
+            dated = (c for c in clocks.values() if c.origin and not np.isnan(c.seconds[0]))
+            if (other := next(dated, None)) is not None:
+                clock = clock._replace(origin=other.origin, zone=other.zone, offsets=other.offsets)
+            elif (start := self._table.start) is not None:
+                origin = start.astimezone(UTC).replace(tzinfo=None) if start.tzinfo else start
+                clock = clock._replace(origin=origin, zone=start.tzinfo)
+        is_utc = clock.zone == UTC and clock.offsets is None and self._stated.zone is None
+        self._account.is_utc |= is_utc and clock.origin is not None
+        remark = ", in UTC" * is_utc
+        self._account.mapping["time"] = Column(
+            self._table.headers[best], clock.unit, clock.factor, remark
+        )
+        return clock
 
-    def read(self, cells: dict[int, Any], account: Account) -> Floats:
-        """The time that advances most steadily, or evenly spaced times where there is none [s]."""
-        read = self._readings(cells)
-        steps = {k: _steps(time) for k, (time, _) in read.items()}
-        good = [k for k in read if steps[k][0] > 0.9 * max(count for count, _ in steps.values())]
-        if not good:
-            return self._evenly_spaced(len(next(iter(cells.values()))), account)
-        if len(good) > 1 and _disagree([read[k][0] for k in good]):
-            good = [k for k in good if read[k][1] != ASSUMED] or good
-            if _disagree([read[k][0] for k in good]):
-                raise ChoiceError(
-                    f"its time columns disagree; name one of {self._table.listed(good)} with time",
-                    "time",
-                    tuple(self._table.headers[k] for k in good),
-                )
-        best = min(good, key=lambda k: steps[k][1])  # a phase's or a lap's time starts again
-        time, self.how = read[best]
-        self.column = self._table.headers[best]
-        account.columns["time"] = f"{self.column!r} in {self.how}"
-        return time
-
-    def _readings(self, cells: dict[int, Any]) -> dict[int, tuple[Floats, str]]:
-        dates = cells[self._dates[0]] if self._dates else None
-        read, faults = {}, []
-        for k, stated in self._stated.items():
+    def _clocks(self, cells: dict[int, Any]) -> tuple[Clock | None, dict[int, Clock]]:
+        """The date column's days, and the columns whose time changes within a day."""
+        dates, clocks, faults = None, {}, []
+        for k, stated in (self._dates | self._times).items():
             try:
-                read[k] = seconds(*without_units(cells[k], stated, "time"), dates)
+                clock = clock_of(*without_units(cells[k], stated, "time"), dates)
             except InputError as fault:
-                faults.append(fault)
-        if faults and not read:
+                faults += [fault] * (k in self._times)
+                continue
+            is_date = k not in self._times
+            if is_date and clock.origin is None and not clock.unit.startswith(DATES):
+                continue  # A column called day may count anything.
+            dates = dates or (clock if is_date else None)
+            if 0 < _pace(clock.seconds) < 86400 and not (is_date and self._is_named):
+                clocks[k] = clock
+        if faults and not clocks:
             raise faults[0]
-        return read
+        return dates, clocks
 
-    def _evenly_spaced(self, rows: int, account: Account) -> Floats:
-        if (ts := self._table.ts or self._ts) is None:
-            named = list(self._stated)
+    def _best(self, clocks: dict[int, Clock]) -> int:
+        """The finest of the clocks. Full dates overrule a column that does not keep their time."""
+        steps = {k: _steps(clock.seconds) for k, clock in clocks.items()}
+        dated = [k for k, c in clocks.items() if c.unit.startswith(DATES) or c.origin]
+        dated = [k for k in dated if _pace(clocks[k].seconds) <= LONGEST_STEP]
+        good = list(clocks)
+        if dated:
+            span = steps[dated[0]].sum()
+            good = [k for k in good if k in dated or abs(steps[k].sum() - span) <= LONGEST_STEP]
+        good = [k for k in good if steps[k].size > 0.9 * max(steps[n].size for n in good)]
+        if _disagree([clocks[k] for k in good]):
+            good = [k for k in good if clocks[k].unit != ASSUMED] or good
+        if _disagree([clocks[k] for k in good]):
+            raise ChoiceError(
+                f"its time columns disagree; name one of {self._table.listed(good)} with time",
+                "time",
+                tuple(self._table.headers[k] for k in good),
+            )
+        # A lap's time starts again, and a countdown runs backwards.
+        return min(good, key=lambda k: (k not in dated, np.count_nonzero(steps[k] < 0)))
+
+    def _evenly_spaced(self, rows: int) -> Clock:
+        if (ts := self._table.ts or self._stated.spacing) is None:
+            named = list(self._times)
             lack = f"no times in {self._table.listed(named)}" if named else "no time column"
             raise ChoiceError(
                 f"it has {lack}; name one with time, or give the rows' spacing in seconds with ts",
                 "ts",
             )
         if self._table.ts is None:
-            account.needed.add("ts")
-        account.columns["time"] = f"rows {ts:g} s apart"
-        self.spacing = checked_ts(ts)
-        return np.arange(rows) * self.spacing
+            self._account.used.add("needed ts")
+        self._account.mapping["time"] = Column("", "s", ts, f"rows {ts:g} s apart")
+        return Clock(np.arange(rows) * checked_ts(ts), _SPACING, ts)
 
 
-def _disagree(times: list[Floats]) -> bool:
-    """Whether time columns run at different paces."""
-    steps = (np.abs(np.diff(time[~np.isnan(time)])) for time in times)
-    paces = [typical(step[step > 0]) for step in steps]
-    return max(paces) > 1.2 * min(paces)
+def is_spaced(clock: Clock) -> bool:
+    """Whether the times only count the rows."""
+    return clock.unit == _SPACING
 
 
-@kernel
-def _steps(time: Floats) -> tuple[int, int]:
-    """How often the time changes from one known value to the next, and how often it goes back."""
-    changes = backward = 0
-    last = np.nan
-    for moment in time:
-        changes += abs(moment - last) > 0
-        backward += moment < last
-        last = last if np.isnan(moment) else moment
-    return changes, backward
+def _day_in(name: str) -> datetime | None:
+    """The date in a file's name, as in `2017-07-05_Stau.csv`."""
+    days = set(re.findall(r"(?<!\d)(?:19|20)\d\d-\d\d-\d\d(?!\d)", name))
+    with suppress(ValueError):
+        return datetime.fromisoformat(days.pop()) if len(days) == 1 else None
+    return None
+
+
+def _steps(seconds: Floats) -> Floats:
+    """The changes from one known time to the next."""
+    steps = np.diff(seconds[~np.isnan(seconds)])
+    return steps.compress(steps != 0)
+
+
+def _pace(seconds: Floats) -> float:
+    steps = np.abs(_steps(seconds))
+    return typical(steps) if steps.size else 0.0
+
+
+def _disagree(clocks: list[Clock]) -> bool:
+    paces = [_pace(clock.seconds) for clock in clocks]
+    return max(paces) > _SAME_PACE * min(paces)

@@ -5,11 +5,20 @@ from typing import Any
 
 from pydcg._core.errors import InputError
 from pydcg.io import mat
+from pydcg.io.thesis.labels_struct import (
+    labels_from_struct,
+    labels_to_struct,
+    start_from_text,
+    start_to_text,
+)
 from pydcg.io.thesis.vehicle_struct import vehicle_from_struct, vehicle_to_struct
 from pydcg.trips.rules import DEFAULT_RULES, as_rules
 from pydcg.trips.trip import Trip
 
-FIELDS = ("velocity", "Ts", "carCharacteristics", "grade", "name", "signals", "rules")
+FIELDS = (
+    *("velocity", "Ts", "carCharacteristics"),
+    *("grade", "name", "signals", "rules", "start", "labels"),
+)
 
 
 def trips_from_struct(value: Any, origin: str, ts: float | None = None) -> list[Trip]:
@@ -36,6 +45,8 @@ def trip_from_fields(fields: Mapping[str, Any], origin: str, ts: float | None = 
             given.get("grade"),
             mat.text(given.get("name")) or origin,
             mat.record(given.get("signals")),
+            start_from_text(given.get("start")),
+            labels_from_struct(given.get("labels")),
         )
         trip.rules = as_rules(mat.text(given.get("rules")))
         return trip
@@ -53,6 +64,8 @@ def trips_to_struct(trips: list[Trip]) -> list[dict[str, Any]]:
             "grade": trip.grade,
             "name": trip.name,
             "signals": trip.signals or None,
+            "start": start_to_text(trip.start),
+            "labels": labels_to_struct(trip.labels),
         }
         | ({} if trip.rules == DEFAULT_RULES else {"rules": str(trip.rules)})
         for trip in trips

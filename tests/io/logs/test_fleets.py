@@ -99,9 +99,10 @@ def test_vehicles_without_a_time_or_a_speed():
         ({"kph": np.append(SPEED[::2], 0)}, {"ts": 2}),
     ],
 )
-def test_an_option_that_one_file_needs_leaves_the_others_alone(tmp_path, columns, options):
+def test_a_correction_for_one_file_leaves_the_others_alone(tmp_path, columns, options):
     pd.DataFrame({"t": TIME, "kph": SPEED, "x [km/h]": 7}).to_csv(tmp_path / "a.csv", index=False)
     pd.DataFrame(columns).to_csv(tmp_path / "b.csv", index=False)
+    options = {"columns": {"b.*": options}}
     for plain, other in (
         pydcg.read_trips(tmp_path, **options),
         pydcg.read_trips(pydcg.api.reading.read_traces(tmp_path, **options)),
@@ -112,7 +113,7 @@ def test_an_option_that_one_file_needs_leaves_the_others_alone(tmp_path, columns
     assert (tpm.ts, tpm.trip_count) == (1, 2)
 
 
-def test_an_option_that_no_file_needs_holds_for_all_that_can_take_it(tmp_path):
+def test_an_option_holds_for_all_that_can_take_it(tmp_path):
     frame = pd.DataFrame({"t": TIME, "kph": SPEED, "GPS [km/h]": SPEED / 2})
     frame.to_csv(tmp_path / "a.csv", index=False)
     frame[["t", "kph"]].to_csv(tmp_path / "b.csv", index=False)

@@ -145,8 +145,8 @@ def test_an_advisor_cycle_beside_its_other_matrices(tmp_path):
     [
         ("a.fit", "\x0e\x10", "Garmin FIT"),
         ("a.tcx", "<?xml", "TCX"),
-        ("a.asc", "date Sat Mar 1 2025\r\nbase hex  timestamps absolute\r\n", "Vector ASC"),
-        ("a.log", "(1700000000.123456) can0 123#00\n", "candump"),
+        ("a.asc", "date Sat Mar 1 2025\r\nbase hex  timestamps absolute\r\n", "DBC file with dbc"),
+        ("a.log", "(1700000000.123456) can0 123#00\n", "DBC file with dbc"),
         ("a.json", '[{"time": 0, "speed": 0}]', "JSON"),
         ("a.xml", "<?xml ?>\n<fcd-export>", "xml2csv"),
         ("a.csv", "PK\3\4", "ZIP"),
@@ -160,7 +160,7 @@ def test_other_formats_are_named(written, name, content, kind):
 
 def test_too_many_rows_or_bytes_are_refused(tmp_path, monkeypatch):
     (tmp_path / "a.csv.gz").write_bytes(gzip.compress(b"t,kph\n" + b"1,1\n" * 10**4))
-    monkeypatch.setattr("pydcg.cleaning.cleaning.MAX_SAMPLES", 9000)
+    monkeypatch.setattr("pydcg.cleaning.log.MAX_SAMPLES", 9000)
     with pytest.raises(pydcg.InputError, match="over 9,000 samples"):
         pydcg.read_trips(tmp_path)
     monkeypatch.setattr(text, "MAX_BYTES", 20_000)

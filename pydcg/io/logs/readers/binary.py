@@ -1,4 +1,4 @@
-"""Spreadsheets, Parquet, GPX and ASAM MDF, each through its own library."""
+"""Spreadsheets, Parquet and GPX, each through its own library."""
 
 import zipfile
 from pathlib import Path
@@ -8,9 +8,8 @@ import numpy as np
 import pandas as pd
 
 from pydcg._core.errors import InputError, import_extra
-from pydcg.cleaning.cleaning import check_size
+from pydcg.cleaning.log import check_size
 from pydcg.io.files import quietly, reading
-from pydcg.io.logs.headers import header
 from pydcg.io.logs.readers.layout import HEAD_ROWS, find_headers
 from pydcg.io.logs.readers.text import check_bytes, opened
 from pydcg.io.logs.table import Table
@@ -61,7 +60,7 @@ def gpx_tables(path: Path) -> list[Table]:
     columns = {
         "time": pd.to_datetime([point.time for point in points], utc=True),
         "speed [m/s]": np.array([_gpx_speed(point) for point in points], float),
-        "id": [f"track {track + 1}" for _, track, *_ in walk],
+        "track": [f"track {track + 1}" for _, track, *_ in walk],
         "latitude": [point.latitude for point in points],
         "longitude": [point.longitude for point in points],
         "elevation [m]": np.array([point.elevation for point in points], float),
@@ -75,41 +74,3 @@ def _gpx_speed(point: Any) -> float | None:
     speeds = (e.text for e in elements if str(e.tag).rpartition("}")[2].lower() == "speed")
     speed = next((text for text in speeds if text and text.strip()), point.speed)
     return None if speed is None else float(speed)
-
-
-def mdf_tables(path: Path) -> list[Table]:
-    """The channels, on the union of their own times."""
-    asammdf = import_extra("asammdf", "mdf")
-    with path.open("rb") as stream:
-        is_unfinalised = stream.read(7) == b"UnFinMF"
-    # asammdf finalises a copy only when given a path. Given a stream, it fails more quietly.
-    with (
-        quietly(),
-        path.open("rb") as stream,
-        asammdf.MDF(path if is_unfinalised else stream) as mdf,
-    ):
-        channels = [
-            (f"{channel.name} [{mdf.get_channel_unit(None, group, index)}]", group, index)
-            for group, content in enumerate(mdf.groups)
-            for index, channel in enumerate(content.channels)
-            if index != mdf.masters_db.get(group) and content.channel_group.cycles_nr
-        ]
-    of_rows = {"time", "seconds", "date", "vehicle", "label"}
-    is_raw = any(name.startswith("CAN_DataFrame") for name, _, _ in channels)
-    channels = [c for c in channels if not header(c[0]).quantities & of_rows]
-    if is_raw and all(name.startswith(("CAN_", "LIN_")) for name, _, _ in channels):
-        raise InputError("it holds raw CAN frames; decode it with its DBC file, as asammdf can")
-
-    def load(chosen: list[int]) -> dict[int, Any]:
-        wanted = [k for k in chosen if k > 0]
-        with reading(path, "an MDF file"), quietly(), asammdf.MDF(path) as mdf:
-            signals = mdf.select([(None, *channels[k - 1][1:]) for k in wanted], validate=True)
-            time = np.unique(np.concatenate([[], *(signal.timestamps for signal in signals)]))
-            check_size(time.size)
-            columns = {0: time, **{k: np.full(time.size, np.nan) for k in wanted}}
-            for k, signal in zip(wanted, signals, strict=True):
-                if signal.samples.dtype.kind in "fiu" and signal.samples.ndim == 1:
-                    columns[k][np.searchsorted(time, signal.timestamps)] = signal.samples
-        return {k: pd.Series(columns[k]) for k in chosen}
-
-    return [Table(["time [s]", *(name.removesuffix(" []") for name, _, _ in channels)], load)]

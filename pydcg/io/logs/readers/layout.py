@@ -11,6 +11,7 @@ HEAD_ROWS = 300
 _VALUE = re.compile(
     r"[-+]?[.,]?\d[\d.,:/ TZeE+-]*(?:[AP]M|m?s|km/h|mph)?|.*\d:\d\d:\d\d.*", re.IGNORECASE
 )
+_UNIT = re.compile(r"\s*(?:[\[(].*[\])]|-|[ms%]|\w{1,2}/\w{1,2})\s*")
 _ROLES = ({"speed", "latitude", "signal_value"}, {"time", "seconds", "date"})
 
 
@@ -33,10 +34,13 @@ def find_headers(rows: Sequence[Sequence[str]]) -> tuple[list[str], int]:
     for number, cells in enumerate(rows):
         if not any(map(str.strip, cells)):
             continue
-        if not is_data(cells):
+        # A tracker's headers may be the numbers of its channels.
+        if not is_data(cells) or (run == 0 and names_time_and_speed(cells)):
             above, run = [*above[-2:], number], 0
             continue
         for place, row in enumerate(above):
+            if place > 0 and _are_units(rows[row], rows[above[place - 1]]):
+                continue  # These are the units of the names above.
             merit = _merit(rows[row])
             if best is None or merit > best[0]:
                 best = merit, above[place:], number
@@ -48,9 +52,26 @@ def find_headers(rows: Sequence[Sequence[str]]) -> tuple[list[str], int]:
     if best is None or (best[0][0] == 0 and (first_data < best[2] or best[0][1] < min(width, 2))):
         return default_headers(width), first_data
     _, (names, *below), first_data = best
-    units = [rows[row] for row in below if not rows[row][0].lstrip().startswith("#")]
-    stacks = zip_longest(rows[names], *units, fillvalue="")
+    stack = [rows[row] for row in (names, *below)]
+    if _begin_with_labels(stack, rows[first_data : first_data + 5]):
+        stack = [cells[1:] for cells in stack]
+    stack[1:] = [cells for cells in stack[1:] if not "".join(cells).lstrip().startswith("#")]
+    stacks = zip_longest(*stack, fillvalue="")
     return [" ".join(" ".join(parts).split()).lstrip("#% ") for parts in stacks], first_data
+
+
+def _are_units(cells: Sequence[str], above: Sequence[str]) -> bool:
+    """Whether a row holds only units, each under a name."""
+    pairs = zip_longest(cells, above, fillvalue="")
+    return all(_UNIT.fullmatch(unit[:60]) and name.strip() for unit, name in pairs if unit.strip())
+
+
+def _begin_with_labels(stack: list[Sequence[str]], data: Sequence[Sequence[str]]) -> bool:
+    """Whether header rows begin with a cell such as `#Name` or `Unit:`, which the data lacks."""
+    names, label = stack[0], header(stack[0][0])
+    is_wider = len(names) == max(map(len, data)) + 1 and bool(names[-1].strip())
+    is_marked = re.match(r"\s*[#%]|.*:\s*$", label.text[:200]) is not None and not label.quantities
+    return is_wider and (is_marked or "signal_name" in label.quantities)
 
 
 def names_time_and_speed(cells: Sequence[str]) -> bool:
@@ -61,6 +82,6 @@ def names_time_and_speed(cells: Sequence[str]) -> bool:
 def _merit(cells: Sequence[str]) -> tuple[int, int]:
     """How many of time and speed a row names in cells of their own, and how many cells it fills."""
     filled = [cell for cell in cells if cell.strip()]
-    named = [header(cell).quantities for cell in filled[:500]]
+    named = [header(cell).quantities for cell in filled[:500] if not _VALUE.fullmatch(cell[:60])]
     roles = sum(any(role & quantities for quantities in named) for role in _ROLES)
     return min(roles, len(filled)), len(filled)

@@ -46,10 +46,27 @@ def _named(fields: Mapping[str, Any], depth: int) -> Iterator[Table]:
         same = {name: vector for name, vector in vectors.items() if vector.size == size}
         yield Table.of(list(same), list(same.values()), ts)
     for name, value in fields.items():
+        if (labelled := _labelled_signals(value, name)) is not None:
+            yield labelled
         if hasattr(value, "columns"):
             yield Table.of_frame(value, name)
         for element in mat.records(value) if depth else ():
             yield from _named(element, depth - 1)
+
+
+def _labelled_signals(value: Any, name: str) -> Table | None:
+    """Simulink's structure with time, with each signal under its label."""
+    structure = next(iter(mat.records(value)), {})
+    time: Any = structure.get("time")
+    if not _is_vector(time):
+        return None
+    headers, columns = ["time [s]"], [time.ravel()]
+    for number, signal in enumerate(mat.records(structure.get("signals")), 1):
+        values: Any = signal.get("values")
+        if _is_vector(values) and np.size(values) == time.size:
+            headers.append(mat.text(signal.get("label")) or f"signal {number}")
+            columns.append(np.ravel(values))
+    return Table.of(headers, columns, name=name) if headers[1:] not in ([], ["signal 1"]) else None
 
 
 def _is_vector(value: Any) -> bool:

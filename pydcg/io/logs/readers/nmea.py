@@ -45,7 +45,7 @@ def nmea_tables(path: Path) -> list[Table]:
     if not rows:
         raise InputError("none of its NMEA sentences has a fix; check the receiver")
     frame = pd.DataFrame(rows).replace("", np.nan)
-    frame["time"] = [time.isoformat("milliseconds") for time in frame["time"]]
+    frame["time UTC"] = [time.isoformat("milliseconds") for time in frame.pop("time")]
     if "date" in frame:
         frame["date"] = pd.to_datetime(frame["date"], errors="coerce")
     return [Table.of_frame(frame)]

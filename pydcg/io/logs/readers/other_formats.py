@@ -6,7 +6,6 @@ from pydcg._core.errors import InputError
 
 _AS_CSV = "export its time and speed as CSV"
 _AS_GPX = "convert it to GPX or CSV"
-_DECODE = "decode it with its DBC file, and save the signals as MF4 or CSV"
 _UNPACK = "unpack it, and give the folder"
 
 FOREIGN_LOGS = {
@@ -15,8 +14,6 @@ FOREIGN_LOGS = {
     ".kml": ("a KML file", _AS_GPX),
     ".kmz": ("a KMZ file", _AS_GPX),
     ".ubx": ("a u-blox UBX log", "convert it to NMEA"),
-    ".blf": ("a Vector BLF log of raw CAN frames", _DECODE),
-    ".trc": ("a PEAK trace of raw CAN frames", _DECODE),
     ".tdms": ("an NI TDMS file", _AS_CSV),
     ".bag": ("a ROS bag", _AS_CSV),
     ".mcap": ("an MCAP file", _AS_CSV),
@@ -26,7 +23,7 @@ FOREIGN_LOGS = {
     ".feather": ("a Feather file", "save it as Parquet"),
 }
 _BY_SUFFIX = FOREIGN_LOGS | {
-    ".dbc": ("a CAN database, which holds no measurements", "give the decoded log"),
+    ".dbc": ("a CAN database, which holds no measurements", "give it as dbc, beside the log"),
     ".slx": ("a Simulink model", "save its speed signal in a MAT file"),
     ".docx": ("a Word document", _AS_CSV),
     ".pkl": ("a Python pickle, which is not safe to open", "save it as Parquet or CSV"),
@@ -43,10 +40,7 @@ _BY_START = {
     rb"\xd0\xcf\x11\xe0": ("an old Office file", "end its name in .xls if it is a workbook"),
     rb"PAR1": ("a Parquet file", "end its name in .parquet"),
     rb".{8}\.FIT": FOREIGN_LOGS[".fit"],
-    rb"LOGG.\0": FOREIGN_LOGS[".blf"],
     rb"TDSm": FOREIGN_LOGS[".tdms"],
-    rb"date [^\n]{0,80}\nbase (?:hex|dec)": ("a Vector ASC log of raw CAN frames", _DECODE),
-    rb"\(\d{1,12}\.\d{1,9}\) \w{1,16} \w{1,8}#": ("a candump log of raw CAN frames", _DECODE),
     rb"<.{0,999}<fcd-export": ("SUMO's FCD output as XML", "convert it with SUMO's xml2csv"),
     rb"<\?xml": ("an XML file", _AS_CSV),
     rb"(?i:<!doctype html|<html)": ("a web page", "download the log itself"),

@@ -1,19 +1,24 @@
 """Delimited text, also gzipped."""
 
 import gzip
+from collections.abc import Collection, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import IO, Any
 
 import pandas as pd
 
 from pydcg._core.errors import FileError
-from pydcg.cleaning.cleaning import check_size
+from pydcg.cleaning.log import check_size
 from pydcg.io.files import quietly, reading
+from pydcg.io.logs.groups import names_in
+from pydcg.io.logs.options import NoColumnError
 from pydcg.io.logs.readers.dialects import Layout, layout_of
 from pydcg.io.logs.table import Table
 
 KIND = "a table of text"
 MAX_BYTES = 2**29  # unpacked
+_MISSING = ["", "-", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null"]
 _CELLS_AT_ONCE = 2**19  # as text, cells take ten times the memory of their values
 
 
@@ -47,13 +52,20 @@ def check_bytes(path: Path, size: int) -> None:
         )
 
 
-def text_tables(path: Path) -> list[Table]:
-    """The file's table."""
+def text_tables(path: Path, group: Sequence[str] = ()) -> list[Table]:
+    """The file's table. Names stay text, also in the columns `group`: `007` is not `7`."""
     with opened(path) as stream:
-        return [table_of(path, layout_of(stream.read))]
+        layout = layout_of(stream.read)
+    table = table_of(path, layout)
+    labels = {*table.holding("vehicle"), *table.holding("label")}
+    for name in names_in(group, table.headers):
+        with suppress(NoColumnError):
+            labels.add(table.named(name)[0])
+    labels -= {k for quantity in ("speed", "time") for k in table.holding(quantity)}
+    return [table_of(path, layout, labels) if labels else table]
 
 
-def table_of(path: Path, layout: Layout) -> Table:
+def table_of(path: Path, layout: Layout, labels: Collection[int] = ()) -> Table:
     """The rows of a file with this layout. Only the columns that are asked for are parsed."""
     # With numbers for names, pandas takes those in parse_dates for places among usecols.
     names = [f"column {k}" for k in range(len(layout.headers))]
@@ -76,7 +88,9 @@ def table_of(path: Path, layout: Layout) -> Table:
                 date_format="ISO8601",
                 cache_dates=False,
                 decimal=layout.decimal,
-                na_values=["-"],
+                dtype={names[k]: str for k in chosen if k in labels} or None,
+                keep_default_na=False,
+                na_values={names[k]: [""] if k in labels else _MISSING for k in chosen},
                 skipinitialspace=layout.padded,
                 encoding=layout.encoding.replace("_", "-"),
                 encoding_errors="replace",

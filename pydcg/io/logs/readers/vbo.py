@@ -4,20 +4,22 @@ import re
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from pydcg._core.errors import InputError
 from pydcg.io.logs.headers import header
 from pydcg.io.logs.readers.dialects import SPACES, Layout
 from pydcg.io.logs.readers.text import opened, table_of
 from pydcg.io.logs.table import Table, numbers
 
-_DAY = 86400.0
-_NAMES = {"time": "time [s]", "lat": "latitude", "long": "longitude", "height": "altitude [m]"}
+_NAMES = {
+    "time": "time UTC [hhmmss]",
+    "lat": "latitude",
+    "long": "longitude",
+    "height": "altitude [m]",
+}
 
 
 def vbo_tables(path: Path) -> list[Table]:
-    """The rows, with the clock in seconds and positions in degrees."""
+    """The rows, with positions in degrees."""
     with opened(path) as stream:
         lines = [
             line.strip() for line in re.split("\r\n?|\n", stream.read(2**18).decode("latin_1"))
@@ -42,10 +44,4 @@ def vbo_tables(path: Path) -> list[Table]:
 def _converted(name: str, column: Any) -> Any:
     if name in ("latitude", "longitude"):
         return numbers(column) / (60 if name == "latitude" else -60)  # minutes, west positive
-    if name != "time [s]":
-        return column
-    clock = numbers(column)  # as HHMMSS.ss
-    seconds = clock // 10000 * 3600 + clock // 100 % 100 * 60 + clock % 100
-    known = np.isfinite(seconds)
-    seconds[known] = np.unwrap(seconds[known], period=_DAY)
-    return seconds
+    return column

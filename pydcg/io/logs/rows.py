@@ -1,0 +1,59 @@
+"""When each row of a table was logged, and by which vehicle. Every use of a log starts here."""
+
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from pydcg._core.arrays import Floats
+from pydcg.cleaning.account import Account, Column
+from pydcg.io.logs import groups
+from pydcg.io.logs.corrections import Stated
+from pydcg.io.logs.table import Table
+from pydcg.io.logs.timing import Timing, is_spaced
+
+
+class Rows:
+    """The `cells` of the wanted columns, and the `clock` with each row's time."""
+
+    def __init__(self, table: Table, stated: Stated, wanted: Iterable[int], account: Account):
+        self._table, self._account = table, account
+        account.layout = tuple(table.headers)
+        timing = Timing(table, stated, account)
+        names = groups.names_in(stated.group, table.headers)
+        self._named = list(stated.named(table, "group", names, account)) if names else []
+        self._labels = sorted({*table.holding("vehicle"), *table.holding("label")})
+        self.cells = table.load(sorted({*wanted, *timing.columns, *self._named, *self._labels}))
+        self.clock = timing.read(self.cells)
+
+    def groups(self, motion: Floats) -> list[groups.Group]:
+        """The rows of each vehicle or trip. `motion` is any signal that runs smoothly in each."""
+        apart = self._named or self._needed_labels(motion)
+        constant = [
+            k
+            for k in self._table.holding("vehicle")
+            if k not in apart and groups.distinct_labels(self.cells[k]) == 1
+        ]
+        found = groups.grouped(self._columns(apart), self._columns(constant))
+        if apart:
+            remark = f"{len(found):,} by {self._table.listed(apart)}"
+            self._account.mapping["group"] = Column("", "", 1.0, remark)
+        if is_spaced(self.clock):
+            time = self.clock.seconds
+            for group in found:
+                time[group.rows] = np.arange(time[group.rows].size) * self.clock.factor
+        return found
+
+    def _needed_labels(self, motion: Floats) -> list[int]:
+        """A header such as `id` may mean anything, so the rows must show that it is needed."""
+        cells, time = self.cells, self.clock.seconds
+        possible = [k for k in self._labels if groups.holds_labels(cells[k])]
+        named = (k for k in possible if k in self._table.holding("vehicle"))
+        needed = [k for k in named if not groups.drives_through(cells[k], time, motion)]
+        for k in (k for k in possible if k not in needed):
+            known, finer = (groups.grouped(self._columns(ks)) for ks in (needed, [*needed, k]))
+            if groups.untangle(known, finer, time, motion):
+                needed.append(k)
+        return needed
+
+    def _columns(self, chosen: Sequence[int]) -> dict[str, object]:
+        return {self._table.headers[k]: self.cells[k] for k in chosen}
