@@ -75,6 +75,25 @@ def test_field_logs(shared):
     assert trip.grade.max() == pytest.approx(0.03, abs=1e-3) and not trip.signals
 
 
+def test_tracker_logs(shared):
+    folder = shared / "data/logs/trackers"
+    for row in pd.read_csv(folder / "expected.csv").fillna("").itertuples():
+        trips = pydcg.read_trips(folder / row.file, unit=row.unit or None)
+        stops = sum(np.sum(np.diff(np.trim_zeros(t.speed) == 0)) // 2 for t in trips)
+        assert (len(trips), stops) == (row.trips, row.stops), row
+        assert trips.account.km == pytest.approx(row.distance_km, rel=0.02), row
+        assert max(t.speed.max() for t in trips) == pytest.approx(row.top_kmh, abs=2), row
+        assert np.abs(accelerations(trips)).max() <= 3, row
+    for name, steepest in (("drifts_at_stop", 0), ("in_mm", 0.03)):
+        (trip,) = pydcg.read_trips(folder / f"altitude_{name}.csv")
+        assert np.abs(trip.grade).max() == pytest.approx(steepest, abs=0.002)
+
+
+def test_a_day_is_exported_with_its_parking(shared, tmp_path):
+    (file,) = pydcg.export(shared / "data/cmap/4107032_1_2007-05-22.csv.gz", tmp_path / "day.csv")
+    assert pd.read_csv(file).iloc[-1, 0] == pytest.approx(54_569, abs=1)
+
+
 def test_a_log_that_never_stops_is_kept(shared):
     (trip,) = pydcg.read_trips(shared / "data/logs/real/canedge_decoded.mf4")
     assert trip.speed.min() > 0 and trip.distance == pytest.approx(11.7, abs=0.1)
