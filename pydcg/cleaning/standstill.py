@@ -12,6 +12,7 @@ from pydcg.cleaning.limits import BRIEF
 
 DRIFT = "drift while parked"
 STILL = 0.3  # A speed that stays under this for two seconds is rest, wandering or not [km/h].
+_OFFSET = 1.0  # A sensor at rest may read this much on top of its wandering [km/h].
 _WANDERING = 0.4  # The least share of samples that turn, and of the speed that changes each second.
 
 
@@ -21,10 +22,14 @@ def resting(speed: Floats, ts: float, fastest: float, still: float) -> Flags:
     rests = np.zeros(speed.size, np.bool_)
     stride = max(round(1 / ts), 1)
     seconds = speed[::stride]
-    ceiling = 1.0
+    ceiling = _OFFSET
     while ceiling <= fastest:
         _mark_wandering(seconds, stride * ts, ceiling, stride, rests)
         ceiling *= 2
+    for k in range(1, speed.size):  # Readings this low belong to the wandering beside them.
+        rests[k] |= rests[k - 1] and speed[k] < 2 * _OFFSET
+    for k in range(speed.size - 2, -1, -1):
+        rests[k] |= rests[k + 1] and speed[k] < 2 * _OFFSET
     start = 0
     while start < speed.size:
         stop, total = start, 0.0
@@ -63,7 +68,7 @@ def _mark_wandering(speed: Floats, ts: float, ceiling: float, stride: int, rests
                 rise = speed[sample] - speed[sample - 1]
                 next_rise = speed[sample + 1] - speed[sample]
                 turns += sign * (rise * next_rise < 0)
-                excess += sign * max(speed[sample] - 1, 0.0)  # The first km/h may be an offset.
+                excess += sign * max(speed[sample] - _OFFSET, 0.0)
                 change += sign * min(abs(next_rise), ceiling)
         if count >= window and turns > _WANDERING * window and change > _WANDERING * ts * excess:
             first = (k - window + 1) * stride if k > window else 0
