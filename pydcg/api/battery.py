@@ -33,7 +33,7 @@ from pydcg.io.files import as_path, picture_format
 from pydcg.io.inputs import refuse_inputs
 from pydcg.io.logs.log_file import LogFile
 from pydcg.io.logs.options import AS_STATED, ReadingOptions
-from pydcg.io.logs.sources import portions
+from pydcg.io.logs.sources import chunks
 from pydcg.trips.days import date_of
 from pydcg.trips.trip import Trip
 from pydcg.trips.vehicle import Vehicle
@@ -193,7 +193,7 @@ def _files_of(items: list[Any]) -> list[Path]:
     """The files that the items name; none if any item is something else."""
     if not all(isinstance(item, str | os.PathLike) for item in items):
         return []
-    found = list(portions(items, AS_STATED))
+    found = list(chunks(items, AS_STATED))
     files = [one.path for one in found if isinstance(one, LogFile)]
     return files if len(files) == len(found) else []
 
