@@ -5,6 +5,7 @@ import warnings
 import numpy as np
 import pandas as pd
 from PyEMD import EMD
+from scipy.signal import lfilter
 from timing import SHARED, fastest
 
 from pydcg import DataWarning, braking
@@ -66,6 +67,34 @@ def real():
     )
 
 
+def other_sensors(classes):
+    """What the default model says where the pedal is measured otherwise than in its training."""
+    rng = np.random.default_rng(1)
+    training = [braking.simulate(60, classes, seed).labelled() for seed in range(20)]
+    model = braking.Classifier(classes).fit(
+        braking.pooled([events for events, _ in training]), np.hstack([y for _, y in training])
+    )
+    changes = {
+        "as in training": lambda pedal: pedal,
+        "rounded to 1 %": np.round,
+        "rounded to 5 %": lambda pedal: 5 * np.round(pedal / 5),
+        "noise of 0.5 %": lambda pedal: rng.normal(pedal, 0.5),
+        "noise of 1 %": lambda pedal: rng.normal(pedal, 1),
+        "noise of 2 %": lambda pedal: rng.normal(pedal, 2),
+        "lag of 0.1 s": lambda pedal: lfilter([0.095], [1, -0.905], pedal),
+        "refreshed at 10 Hz": lambda pedal: pedal[::10].repeat(10),
+        "half the rate, not resampled": lambda pedal: pedal[::2],
+    }
+    for label, change in changes.items():
+        found, meant = [], []
+        for driver in (braking.simulate(60, classes, seed) for seed in range(20, 60)):
+            events = model.events(pedal := change(driver.pedal))
+            found += model.predict(events).tolist()
+            meant += driver.intentions[events.starts * 60 // pedal.size].tolist()
+        right, unknown = np.equal(found, meant), np.equal(found, "unknown")
+        show(f"{classes} classes, {label}", {"unknown": unknown, "wrong": ~(right | unknown)})
+
+
 def speeds():
     events, labels = braking.simulate(20, seed=1).labelled(1.99)
     peer, own = fastest(*(lambda f=f: [f(w) for w in events.windows] for f in (EMD(), braking.emd)))
@@ -85,3 +114,5 @@ if __name__ == "__main__":
     simulated(2)
     simulated(3)
     real()
+    other_sensors(2)
+    other_sensors(3)

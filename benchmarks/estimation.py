@@ -8,6 +8,7 @@ import sys
 
 import numpy as np
 import pandas as pd
+from scipy.signal import lfilter
 from timing import SHARED, fastest
 
 from pydcg.estimation import Chassis, KalmanFilter, SoftSensor, lane_change
@@ -88,6 +89,26 @@ def beyond_the_training():
             show(f"trained at {trained}, run at {speed}", model, lane_changes([speed], 4, first=50))
 
 
+def other_instruments():
+    """The race car's fourth fold, measured otherwise than the folds that the sensor learnt from."""
+    log, rng = race_log(), np.random.default_rng(1)
+    before, test, after = np.split(log, [len(log) * k // FOLDS for k in (3, 4)])
+    model = fitted("best", 0.01, [before, after], seed=1)
+    inputs, truth = np.hsplit(test, [4])
+    size = 0.05 * inputs.std(axis=0)
+    runs = {
+        "as in training": (inputs, truth),
+        "rounded to 5 % of the deviation": (np.round(inputs / size) * size, truth),
+        "noise of 5 % of the deviation": (rng.normal(inputs, size), truth),
+        "lag of 0.1 s": (inputs[0] + lfilter([0.095], [1, -0.905], inputs - inputs[0], 0), truth),
+        "refreshed at 10 Hz": (inputs[::10].repeat(10, axis=0)[: len(truth)], truth),
+        "half the rate, not resampled": (inputs[::2], truth[::2]),
+    }
+    for label, run in runs.items():
+        errors, flags = errors_and_flags(model, np.hstack(run))
+        print(f"{label}: sideslip {np.degrees(rms(errors))[1]:.3f}°, {flags.mean():.1%} outside")
+
+
 def step_time():
     log = race_log()
     tracker = SoftSensor(0.01, updates=1, seed=1).fit(log[:, :4], log[:, 4:]).tracker()
@@ -100,4 +121,5 @@ if __name__ == "__main__":
         real(name)
         simulated(name)
     beyond_the_training()
+    other_instruments()
     step_time()

@@ -9,9 +9,12 @@ from pydcg._core import arguments
 from pydcg._core.arrays import Flags, Floats
 from pydcg._core.errors import warn
 
-_MARGIN = 0.1  # of each range's width: new data of the same kind passes the old extremes a little
-SLACK = 1.5  # likewise, times a radius within which all training samples lie
-ANY_STEP = 1e300  # stands for no limit, as a model's file holds finite numbers only
+# New data of the same kind passes the training's extremes a little. Wider margins give fewer false
+# alarms, and miss more. A range grows by a share of its width, and a size, such as a radius, by a
+# factor.
+_MARGIN_SHARE = 0.1
+MARGIN_FACTOR = 1.5
+NO_LIMIT = 1e300  # It stands for infinity, as a model's file holds finite numbers only.
 
 
 class Ranges(NamedTuple):
@@ -36,8 +39,8 @@ class Ranges(NamedTuple):
     @classmethod
     def around(cls, low: Floats, high: Floats, step: Floats | None = None) -> "Ranges":
         """These extremes with a margin. Without `step`, any step is inside."""
-        margin = _MARGIN * (high - low)
-        steps = np.full(low.size, ANY_STEP) if step is None else (1 + 2 * _MARGIN) * step
+        margin = _MARGIN_SHARE * (high - low)
+        steps = np.full(low.size, NO_LIMIT) if step is None else (1 + 2 * _MARGIN_SHARE) * step
         return cls(low - margin, high + margin, steps)
 
     @classmethod
@@ -45,7 +48,7 @@ class Ranges(NamedTuple):
         """The inverse of `np.array`, for a model's file."""
         return cls(*arguments.shaped(array, "ranges", 3, signals))
 
-    def left_by(self, run: Floats, before: Floats) -> Flags:
+    def outside(self, run: Floats, before: Floats) -> Flags:
         """Which samples of [runs ×] samples × signals lie outside. `before` precedes the first."""
         beyond = (run < self.low) | (run > self.high) | (np.abs(_steps(run, before)) > self.step)
         return np.asarray(beyond.any(axis=-1))

@@ -12,17 +12,12 @@ from pydcg._core.arrays import Floats, Ints
 from pydcg._core.errors import InputError
 from pydcg._core.estimator import Estimator
 from pydcg._core.options import Choice, Flag, Option, Whole, documented
-from pydcg._core.ranges import SLACK, warn_outside
+from pydcg._core.ranges import MARGIN_FACTOR, warn_outside
 from pydcg.braking import fuzzy
-from pydcg.braking.events import Events, Trigger, find_events, onsets
-from pydcg.braking.features import FEATURES
-
-CLASSES = ("gentle", "moderate", "emergency")
-UNKNOWN = "unknown"
-_HABITS = np.linspace(-3, 3, 61)  # a driver's possible offsets, in standard deviations
-WITHIN_DRIVER = 0.35  # the share of a class's variance that is assumed to be no habit
-FORGETTING = 0.98  # for each event
-ROUNDING = 1e-9  # keeps the training event that set a radius inside it
+from pydcg.braking.events import Events, Trigger, find_events
+from pydcg.braking.features import FEATURES, ROUGHNESS_MEASURES, roughness
+from pydcg.braking.monitor import CLASSES, UNKNOWN, Monitor
+from pydcg.trips.resampling import same_ts
 
 Classes = Annotated[int, Option("2 for gentle and moderate, or 3 with emergency.", Whole(2, 3))]
 Features = Annotated[
@@ -57,7 +52,7 @@ def share_right(intentions: NDArray[np.str_], labels: ArrayLike) -> float:
 class Classifier(Estimator):
     """Tells braking intentions apart, by fuzzy c-means over features of each event.
 
-    An event beyond its cluster's radius is `"unknown"`.
+    An event beyond its cluster's radius, or rougher than the training's events, is `"unknown"`.
 
     Source:
         A paper on braking intention by empirical mode decomposition and entropy theory. Its
@@ -113,7 +108,10 @@ class Classifier(Estimator):
                 np.argsort(events.windows.max(axis=1) @ weights / weights.sum(axis=0))
             ]
         apart = fuzzy.distances(points, self.centres_)
-        self.radii_ = SLACK * (apart * (apart == apart.min(axis=1, keepdims=True))).max(axis=0)
+        self.radii_ = MARGIN_FACTOR * (apart * (apart == apart.min(axis=1, keepdims=True))).max(
+            axis=0
+        )
+        self.roughness_ = MARGIN_FACTOR * roughness(events.windows).max(axis=0)
         self.spread_ = max(float(np.sqrt(np.square(apart.min(axis=1)).mean())), 1e-9)
         return self
 
@@ -132,7 +130,7 @@ class Classifier(Estimator):
 
     def _intentions(self, events: Events) -> NDArray[np.str_]:
         monitor = self.monitor()
-        if events.windows.shape[1] != self.size_:
+        if events.windows.shape[1] != self.size_ or not same_ts(events.ts, self.ts_):
             raise InputError("These events have another window or rate; use this model's `events`.")
         return np.array([monitor.decide(window) for window in events.windows], dtype=np.str_)
 
@@ -160,7 +158,7 @@ class Classifier(Estimator):
         self._check_fitted()
         return find_events(pedal, self.ts_, (self.size_ - 1) * self.ts_, self.trigger_)
 
-    def monitor(self) -> "Monitor":
+    def monitor(self) -> Monitor:
         """Begin to classify one driver, sample by sample.
 
         Returns:
@@ -182,6 +180,7 @@ class Classifier(Estimator):
             "centres": self.centres_,
             "radii": self.radii_,
             "spread": self.spread_,
+            "roughness": self.roughness_,
         }
 
     @classmethod
@@ -200,80 +199,11 @@ class Classifier(Estimator):
         model.centres_ = arguments.shaped(arrays["centres"], "centres", model.classes, axes)
         model.radii_ = arguments.shaped(arrays["radii"], "radii", model.classes)
         model.spread_ = arguments.number(arrays["spread"], "spread", 1e-9)
+        model.roughness_ = arguments.shaped(arrays["roughness"], "roughness", ROUGHNESS_MEASURES)
         return model
 
 
 Classifier.__doc__ = documented(Classifier)
-
-
-class Monitor:
-    """Takes one driver's pedal samples as they come. `Classifier.monitor` makes one.
-
-    Args:
-        model: A fitted classifier.
-
-    Attributes:
-        habits: The offsets that the driver may have, in standard deviations.
-        offsets: Habits × axes: what each adds to an event's point.
-
-    Examples:
-        >>> from pydcg import braking
-        >>> driver = braking.simulate(seed=5)
-        >>> monitor = braking.Classifier().fit(*driver.labelled()).monitor()
-        >>> decisions = [monitor.step(value) for value in driver.pedal[:800]]
-        >>> [one for one in decisions if one] == driver.intentions[:2].tolist()
-        True
-    """
-
-    def __init__(self, model: Classifier) -> None:
-        self._model = model
-        self._released = False
-        self._open: list[list[float]] = []
-        # A driver's habits shift all events along the line from gentle to hard.
-        axis = model.centres_[-1] - model.centres_[0]
-        self.habits = _HABITS if model.adapt else np.zeros(1)
-        size = model.spread_ * np.sqrt(1 - WITHIN_DRIVER) / max(float(np.linalg.norm(axis)), 1e-9)
-        self.offsets = np.outer(self.habits, size * axis)
-        self._evidence = np.zeros(self.habits.size)
-
-    def step(self, pedal: float) -> str | None:
-        """Take the next sample.
-
-        Args:
-            pedal: Its value, in the unit of the training signal.
-
-        Returns:
-            The intention, at the sample that completes an event's window; otherwise None.
-        """
-        value, trigger = arguments.number(pedal, "The pedal's value"), self._model.trigger_
-        begun, self._released = onsets(np.array([value]), *trigger, self._released)
-        self._open += [[] for _ in begun]
-        for window in self._open:
-            window.append(value - trigger.rest)
-        if self._open and len(self._open[0]) == self._model.size_:
-            return self.decide(np.array(self._open.pop(0)))
-        return None
-
-    def decide(self, window: Floats) -> str:
-        """Classify the driver's next event as a whole.
-
-        Args:
-            window: One row of `Events.windows`, in the unit of the training signal.
-
-        Returns:
-            The intention.
-        """
-        model = self._model
-        point = FEATURES[model.features](window[None], model.ts_) @ model.projection_
-        apart = fuzzy.distances(point - self.offsets, model.centres_)
-        fits = -np.square(apart / model.spread_) / (2 * WITHIN_DRIVER)  # habits × classes
-        evidence = FORGETTING * self._evidence[:, None] + fits
-        belief = evidence - np.square(self.habits[:, None]) / 2
-        nearest = int(np.logaddexp.reduce(belief, axis=0).argmax())
-        if apart[belief[:, nearest].argmax(), nearest] > model.radii_[nearest] + ROUNDING:
-            return UNKNOWN
-        self._evidence = np.logaddexp.reduce(evidence, axis=1)
-        return CLASSES[nearest]
 
 
 def _discriminant(features: Floats, groups: Ints) -> Floats:

@@ -6,8 +6,9 @@ from pydcg._core.arrays import Floats
 from pydcg.braking.emd import emd
 from pydcg.braking.entropy import sample_entropy, shannon_entropy
 
-_RATE_SPAN = 0.1  # over which a rate is taken, so that it is not the sensor's noise [s]
-LEAST_SHARE = 0.05  # of the highest travel: keeps a feature's logarithm finite
+_RATE_SPAN = 0.1  # The time over which a rate is taken [s]. A shorter one shows the sensor's noise.
+LEAST_SHARE = 0.05  # No feature is under this share of the highest travel, so its log is finite.
+ROUGHNESS_MEASURES = 3  # The columns of `roughness`.
 
 
 def entropy_features(windows: Floats, ts: float) -> Floats:
@@ -37,6 +38,19 @@ def motion_features(windows: Floats, ts: float) -> Floats:
     """Logarithms of travel, rate and mean travel, so that a driver's habits are an offset."""
     values = np.column_stack([travel_and_rate(windows, ts), windows.mean(axis=1)])
     return np.log(np.maximum(values, LEAST_SHARE * np.abs(values[:, :1]) + 1e-12))
+
+
+def roughness(windows: Floats) -> Floats:
+    """Each window's largest fall, and that fall and its largest step over its highest travel.
+
+    A foot moves the pedal smoothly. Noise and coarse rounding do not, and they also begin events
+    where nobody braked, which fall straight back to rest. The step by itself is no sign, as hard
+    braking makes it large too.
+    """
+    step = np.abs(np.diff(windows)).max(axis=1)
+    fall = (np.maximum.accumulate(windows, axis=1) - windows).max(axis=1)
+    highest = np.maximum(windows.max(axis=1), 1e-12)
+    return np.column_stack([fall, fall / highest, step / highest])
 
 
 FEATURES = {"motion": motion_features, "entropy": entropy_features}

@@ -8,8 +8,9 @@ from numpy.typing import NDArray
 from pydcg._core import arguments
 from pydcg._core.arrays import Floats
 from pydcg._core.options import Option, Seed, Whole, verb
-from pydcg.braking.classifier import CLASSES, Classes, Classifier
+from pydcg.braking.classifier import Classes, Classifier
 from pydcg.braking.events import WINDOW, Events, Trigger, find_events
+from pydcg.braking.monitor import CLASSES
 
 TS = 0.01  # [s]
 _SLOT = 4.0  # from one application to the next [s]

@@ -8,9 +8,10 @@ from numpy.typing import ArrayLike, NDArray
 
 from pydcg._core.estimator import Estimator
 from pydcg._core.options import documented
-from pydcg.braking.classifier import CLASSES, Classes, class_numbers, share_right
+from pydcg.braking.classifier import Classes, class_numbers, share_right
 from pydcg.braking.events import Events
 from pydcg.braking.features import travel_and_rate
+from pydcg.braking.monitor import CLASSES
 
 
 @dataclass(eq=False)

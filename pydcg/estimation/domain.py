@@ -8,11 +8,10 @@ import numpy as np
 from pydcg._core import arguments
 from pydcg._core.arrays import Flags, Floats
 from pydcg._core.compiled import kernel
-from pydcg._core.ranges import SLACK, Ranges
+from pydcg._core.ranges import MARGIN_FACTOR, Ranges
 
-_CENTRES = 200  # more follow the data's shape more closely, and slow each step
-_ROWS_FOR_A_CENTRE = 10  # with fewer, the radius would show the sampling and not the shape
-_DEVIATIONS = 4.0  # from the mean, where a file holds nothing else about the training
+_CENTRES = 200  # More centres follow the data's shape more closely, and slow each step.
+_ROWS_FOR_A_CENTRE = 10  # With fewer rows, the radius would show the sampling and not the shape.
 
 
 class Domain(NamedTuple):
@@ -36,17 +35,8 @@ class Domain(NamedTuple):
             gaps = standardised - centres[-1]
             np.minimum(nearest, np.einsum("ij,ij->i", gaps, gaps), out=nearest)
         # Inputs of a few fixed values are covered exactly; leave room for rounding.
-        radius = max(SLACK * float(np.sqrt(nearest.max())), 1e-3)
+        radius = max(MARGIN_FACTOR * float(np.sqrt(nearest.max())), 1e-3)
         return cls(Ranges.of(runs), np.array(centres), radius)
-
-    @classmethod
-    def inferred(cls, scale: Floats, landmarks: Floats | None) -> "Domain":
-        """For format version 1, which holds no domain. The landmarks are training samples."""
-        centre, spread = scale
-        seen = np.array([[-_DEVIATIONS], [_DEVIATIONS]]) if landmarks is None else landmarks
-        rows = centre + spread * seen[:, : centre.size]
-        ranges = Ranges.around(rows.min(axis=0), rows.max(axis=0))
-        return cls(ranges, np.zeros((0, centre.size)), 0.0)
 
     def arrays(self) -> dict[str, Any]:
         """The domain as plain arrays, for a file."""
@@ -62,9 +52,9 @@ class Domain(NamedTuple):
             arguments.number(arrays["radius"], "radius", 0),
         )
 
-    def left_by(self, rows: Floats, before: Floats, standardised: Floats) -> Flags:
+    def outside(self, rows: Floats, before: Floats, standardised: Floats) -> Flags:
         """Which rows lie outside. `before` is the sample that precedes the first."""
-        outside = self.ranges.left_by(rows, before)
+        outside = self.ranges.outside(rows, before)
         if len(self.centres):
             _mark_far(outside, standardised, self.centres, self.radius)
         return outside

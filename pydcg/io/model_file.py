@@ -5,9 +5,16 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any, Protocol
 
+import numpy as np
+
+from pydcg._core import arguments
 from pydcg._core.errors import FileError, InputError
+from pydcg._core.ranges import NO_LIMIT, Ranges
 from pydcg.braking import Classifier
+from pydcg.braking.features import ROUGHNESS_MEASURES
 from pydcg.estimation import SoftSensor
+from pydcg.estimation.activity import Activity
+from pydcg.estimation.signals import TIME_CONSTANTS
 from pydcg.io import mat
 from pydcg.io.files import as_path
 from pydcg.prediction.markov import MarkovPredictor
@@ -63,12 +70,37 @@ def model_from_struct(value: Any, path: Path) -> Model:
     fields = _unpacked(value)
     mat.check_version(path, fields.get("formatVersion"))
     try:
-        return _KINDS[fields["kind"]](fields)
+        return _KINDS[fields["kind"]](_upgraded(fields))
     except (LookupError, TypeError, ValueError) as error:
         detail = str(error).rstrip(".")
         raise FileError(
             f"The model in {path.name} is damaged ({detail}); train it again."
         ) from error
+
+
+def _upgraded(fields: dict[str, Any]) -> dict[str, Any]:
+    """The fields with those that older format versions lack, such that no answer changes."""
+    if fields["kind"] == "braking classifier":
+        return {"roughness": np.full(ROUGHNESS_MEASURES, NO_LIMIT), **fields}
+    if fields["kind"] != "soft sensor":
+        return {"ranges": None, **fields}
+    inputs = np.size(fields["inputScale"]) // 2
+    signals = inputs * (1 + TIME_CONSTANTS.size * (fields["variant"] == "best"))
+    zeros = np.zeros(inputs + signals)
+    any_activity = Activity(np.eye(signals), 0.0, zeros, zeros, zeros + NO_LIMIT)
+    upgraded = {"units": None, "activity": any_activity._asdict(), **fields}
+    if "domain" not in fields:
+        upgraded["domain"] = _domain_of_version_1(fields, inputs)
+    return upgraded
+
+
+def _domain_of_version_1(sensor: dict[str, Any], inputs: int) -> dict[str, Any]:
+    """The ranges of the kernel's landmarks, which are training samples, or else ±4 deviations."""
+    mean, deviation = arguments.shaped(sensor["inputScale"], "inputScale", 2, inputs)
+    seen = np.array([[-4], [4]]) if sensor["kpca"] is None else sensor["kpca"]["landmarks"]
+    rows = mean + deviation * seen[:, :inputs]
+    ranges = Ranges.around(rows.min(axis=0), rows.max(axis=0))
+    return {"ranges": np.array(ranges), "centres": None, "radius": 0.0}
 
 
 def _unpacked(value: Any) -> Any:

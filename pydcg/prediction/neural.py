@@ -94,7 +94,7 @@ def error_size(spread: Network, rows: Floats) -> Floats:
 
 
 def _saved_ranges(arrays: Mapping[str, Any], has_slope: bool) -> Ranges | None:
-    saved = arrays.get("ranges")
+    saved = arrays["ranges"]
     return None if saved is None else Ranges.from_array(saved, 1 + has_slope)
 
 

@@ -179,7 +179,7 @@ class Predictor(ABC):
             signals = self._with_grades(history, grade)
         runs = np.stack(signals, axis=-1)
         ranges = Ranges(*(limits[: len(signals)] for limits in self.ranges))
-        return np.asarray(ranges.left_by(runs, runs[:, 0]).any(axis=1))
+        return np.asarray(ranges.outside(runs, runs[:, 0]).any(axis=1))
 
     def _warn_outside(self, history: ArrayLike, grade: ArrayLike | None) -> None:
         if self.ranges is not None:

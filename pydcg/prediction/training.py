@@ -1,7 +1,7 @@
 """Fitting predictors. Only this step needs scikit-learn."""
 
 import warnings
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import KW_ONLY, dataclass
 from typing import Annotated, Any
 
@@ -12,6 +12,7 @@ from pydcg._core.arrays import Floats
 from pydcg._core.errors import InputError
 from pydcg._core.options import Choice, Flag, Group, Option, Seed, Whole, refuse_unused, verb
 from pydcg._core.ranges import Ranges
+from pydcg.prediction.augmentation import varied_windows
 from pydcg.prediction.markov import MarkovPredictor
 from pydcg.prediction.neural import BestPredictor, PaperPredictor, error_size
 from pydcg.prediction.perceptron import Network
@@ -21,10 +22,10 @@ from pydcg.trips.trip import Trip
 
 MODELS = ("best", "fnn", "markov")
 _EPOCHS = {"best": 40, "fnn": 300}
-_PAST = 15  # a longer past fitted the validation trips worse [s]
-_MOST_WINDOWS = 300_000
-_DECAY = (1, 0.5, 0.2, 0.06, 0.015)  # of the learning rate, in stages
-_HELD_OUT = 8  # every so-manyth trip calibrates the intervals
+_PAST = 15  # How far best looks back [s]. A longer past fitted the validation trips worse.
+_MOST_WINDOWS = 300_000  # More windows train a little better, and take longer in proportion.
+_RATE_STAGES = (1, 0.5, 0.2, 0.06, 0.015)  # The learning rate in turn, as shares of the first.
+_HELD_OUT = 8  # One trip in so many is kept aside to calibrate the intervals.
 
 Trips = Annotated[
     Sequence[Trip], Option("As `read_trips` returns them. They are resampled to 1 Hz.")
@@ -113,25 +114,26 @@ def _paper(trips: list[Trip], horizon: int, slope: bool, epochs: int, seed: int)
     hidden = 40 if slope else 20
     options = {"hidden_layer_sizes": (hidden, hidden), "batch_size": 1400, "alpha": 0.0}
     mixing = np.eye(inputs.shape[1])
-    network = _trained(inputs, mixing, outputs, [0.001], epochs, seed, options)
+    network = _trained(inputs, mixing, outputs, [0.001], epochs, seed, options, _deviation)
     return PaperPredictor(network, slope, _ranges_of(trips, slope))
 
 
 def _best(
     trips: list[Trip], validation: Sequence[Trip], horizon: int, slope: bool, epochs: int, seed: int
 ) -> BestPredictor:
-    data = windows(trips, _PAST, horizon, _MOST_WINDOWS)
+    rng = np.random.default_rng(seed)
+    data = varied_windows(trips, _PAST, horizon, _MOST_WINDOWS, rng)
     # The latest value, its changes, and the latest higher differences, which show what begins.
     identity = np.eye(_PAST)
     higher = [np.diff(identity, order)[:, -3:] for order in range(2, 7)]
     mixing = np.hstack([identity[:, -1:], np.diff(identity), *higher])
-    rates = [0.003 * share for share in _DECAY]
+    rates = [0.003 * share for share in _RATE_STAGES]
 
     def learned(
         inputs: Floats, mixing: Floats, outputs: Floats, width: int, epochs: int
     ) -> Network:
         options = {"hidden_layer_sizes": (width, width), "batch_size": 256, "alpha": 0.03}
-        return _trained(inputs, mixing, [outputs], rates, epochs, seed, options)
+        return _trained(inputs, mixing, [outputs], rates, epochs, seed, options, _usual_size)
 
     def of_changes(
         inputs: Floats, mixing: Floats, future: Floats, width: int, epochs: int
@@ -141,7 +143,7 @@ def _best(
     speed = of_changes(data.history, mixing, data.future, 94, epochs)
     errors = data.future - speed(data.history, 0.0)
     spread = learned(data.history, mixing, np.sqrt(np.abs(errors)), 48, epochs // 4)
-    held = windows(validation, _PAST, horizon, _MOST_WINDOWS)
+    held = varied_windows(checked_trips(validation), _PAST, horizon, _MOST_WINDOWS, rng)
     ratios = (held.future - speed(held.history, 0.0)) / error_size(spread, held.history)
     grade = None
     if slope:
@@ -155,6 +157,15 @@ def _ranges_of(trips: list[Trip], slope: bool) -> Ranges:
     return Ranges.of(np.array([trip.speed, trip.grade][: 1 + slope]).T for trip in trips)
 
 
+def _deviation(columns: Floats) -> Floats:
+    return np.asarray(columns.std(axis=0))
+
+
+def _usual_size(columns: Floats) -> Floats:
+    """Like the standard deviation, but the noisiest copies do not drown the trips' fine detail."""
+    return np.asarray(np.quantile(np.abs(columns), 0.68, axis=0))
+
+
 def _trained(
     inputs: Floats,
     mixing: Floats,
@@ -163,8 +174,9 @@ def _trained(
     epochs: int,
     seed: int,
     options: dict[str, Any],
+    size_of: Callable[[Floats], Floats],
 ) -> Network:
-    """Train on standardised `inputs @ mixing`, and fold all scaling into the weights."""
+    """Train on `inputs @ mixing`, scaled by `size_of`, and fold all scaling into the weights."""
     from sklearn.exceptions import ConvergenceWarning
     from sklearn.neural_network import MLPRegressor
     from threadpoolctl import threadpool_limits
@@ -172,7 +184,8 @@ def _trained(
     features = inputs @ mixing
     # A feature that hardly varies would need weights beyond single precision.
     smallest = 1e-4 * inputs.std(axis=0) @ np.abs(mixing) + 1e-9
-    centre, scale = features.mean(axis=0), np.maximum(features.std(axis=0), smallest)
+    centre = features.mean(axis=0)
+    scale = np.maximum(size_of(features - centre), smallest)
     # One scale for each quantity, so that the loss stays its mean squared error over the steps.
     size = np.hstack([np.full(part.shape[1], part.std().clip(1e-9)) for part in quantities])
     outputs = np.hstack(quantities)

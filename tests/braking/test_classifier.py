@@ -3,6 +3,7 @@ import sys
 
 import numpy as np
 import pytest
+from scipy.signal import lfilter
 from sklearn.base import clone
 from support import ROOT
 
@@ -42,6 +43,32 @@ def test_an_event_beyond_the_radius_is_unknown():
     windows = np.vstack([events.windows[:45], events.windows[45:] * 30])
     with pytest.warns(pydcg.DataWarning, match=r"^25 % of the braking events \(15 of 60\)"):
         assert set(model.predict(events._replace(windows=windows))[45:]) == {"unknown"}
+
+
+@pytest.mark.parametrize(
+    ("change", "stays_right"),
+    [
+        (np.round, True),
+        (lambda pedal: pedal + np.random.default_rng(0).normal(0, 0.3, pedal.size), True),
+        (lambda pedal: lfilter([0.2], [1, -0.8], pedal), True),
+        (lambda pedal: 10 * np.round(pedal / 10), False),
+        (lambda pedal: pedal + np.random.default_rng(0).normal(0, 2, pedal.size), False),
+        (lambda pedal: pedal[::10].repeat(10), False),
+    ],
+)
+def test_another_sensor_leaves_the_answers_right_or_unknown(change, stays_right):
+    model = braking.Classifier(3).fit(*together(drivers(range(10), 3)))
+    driver = braking.simulate(60, 3, seed=200)
+    events = model.events(change(driver.pedal))
+    found = np.array(list(map(model.monitor().decide, events.windows)))
+    is_right = found == driver.intentions[events.starts // 400]
+    assert np.mean(is_right if stays_right else is_right | (found == "unknown")) > 0.95
+
+
+def test_events_at_another_sample_time_are_refused():
+    ((events, _),) = drivers([5])
+    with pytest.raises(pydcg.InputError, match="another window or rate"):
+        braking.Classifier().fit(events).predict(events._replace(ts=0.02))
 
 
 def test_a_drivers_usual_braking_is_seldom_unknown():

@@ -3,6 +3,7 @@ import sys
 import numpy as np
 import pandas as pd
 import pytest
+from scipy.signal import lfilter
 from sklearn.base import clone
 from sklearn.decomposition import KernelPCA
 from support import ROOT
@@ -178,6 +179,32 @@ def test_batches_warn_with_the_share_and_steps_carry_the_flag():
     assert flags == [False] * 150 + [True] * 50
 
 
+def lagged(rows):
+    return rows[0] + lfilter([0.2], [1, -0.8], rows - rows[0], axis=0)
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lagged,
+        lambda rows: np.round(rows / [0.01, 0.1, 1, 2]) * [0.01, 0.1, 1, 2],
+        lambda rows: rows + np.random.default_rng(0).normal(0, [0.002, 0, 0, 0], rows.shape),
+        lambda rows: rows[::4].repeat(4, axis=0),
+        lambda rows: rows[::3],
+    ],
+)
+def test_other_instruments_are_flagged(sensor, change):
+    inputs = run(80, 1)[0]
+    assert sensor.outside(inputs).mean() < 0.02
+    flags = sensor.outside(change(inputs))
+    assert flags[flags.size // 2 :].mean() > 0.9
+
+
+def test_calm_driving_is_not_flagged(sensor):
+    straight = np.tile(run(80, 80)[0][:70], (20, 1))
+    assert not sensor.outside(straight).any()
+
+
 def test_a_jump_between_two_familiar_samples_is_flagged():
     inputs = run(80, 80)[0]
     left, right = inputs[inputs[:, 0].argmax()], inputs[inputs[:, 0].argmin()]
@@ -187,7 +214,7 @@ def test_a_jump_between_two_familiar_samples_is_flagged():
 @pytest.mark.parametrize("variant", ["best", "paper", "plain"])
 def test_a_sensor_saved_without_its_domain_still_flags(variant, tmp_path):
     arrays = trained_at(80, variant=variant).arrays()
-    del arrays["domain"], arrays["units"]
+    del arrays["domain"], arrays["units"], arrays["activity"]
     mat.write_mat(tmp_path / "old.mat", {"model": {"formatVersion": 1, **arrays}})
     pydcg.save_model(pydcg.load_model(tmp_path / "old.mat"), tmp_path / "again.mat")
     sensor = pydcg.load_model(tmp_path / "again.mat")

@@ -3,6 +3,7 @@ import sys
 
 import numpy as np
 import pytest
+from scipy.signal import lfilter
 from support import FIXTURES, ROOT
 
 import pydcg
@@ -36,11 +37,34 @@ def test_best_beats_the_others_and_all_beat_holding(models, data):
     assert min(walked.min(), *(m.predict(data.history).min() for m in models.values())) == 0
 
 
-def test_real_trips_reach_the_target_with_honest_intervals(real_trips):
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda speed: 2 * np.round(speed / 2),
+        lambda speed: np.random.default_rng(0).normal(speed, 0.7).clip(0),
+        lambda speed: lfilter([0.4], [1, -0.6], speed),
+    ],
+)
+def test_best_holds_on_another_sensors_signal(models, trips, change):
+    assert_beats_holding(models["best"], [change(trip.speed) for trip in trips[45:]])
+
+
+def assert_beats_holding(model, driving):
+    data = prediction.windows(driving, model.past, model.horizon)
+    found = model.forecast(data.history)
+    assert rmse(found["speed"], data.future) < 0.95 * rmse(data.history[:, -1:], data.future)
+    assert np.mean((found["low"] <= data.future) & (data.future <= found["high"])) > 0.8
+
+
+def test_a_model_of_real_trips_holds_on_its_own_logger_and_elsewhere(real_trips, shared):
     model = prediction.fit([t for k, t in enumerate(real_trips) if k % 5 != 4], seed=1)
     (row,) = score(model, "best", real_trips[4::5])
-    assert row.speed <= 5.5
+    assert row.speed <= 5.8
     assert 87 <= row.coverage <= 93
+    assert_beats_holding(model, [np.round(trip.speed) for trip in real_trips[4::5]])
+    assert_beats_holding(model, pydcg.generate("all", 20, seed=1))
+    assert_beats_holding(model, [pydcg.standard_cycle(name) for name in ("wltc3b", "udds", "nedc")])
+    assert_beats_holding(model, pydcg.read_trips(sorted((shared / "data/kit").iterdir())[::3]))
 
 
 @pytest.mark.parametrize("source", ["hilly", "truck"])

@@ -2,9 +2,9 @@
 
 from pydcg._core.errors import InputError
 from pydcg.braking import CLASSES, Classifier
-from pydcg.braking.classifier import FORGETTING, ROUNDING, WITHIN_DRIVER
 from pydcg.braking.events import RELEASE
 from pydcg.braking.features import LEAST_SHARE, rate_span
+from pydcg.braking.monitor import FORGETTING, MOST_ROUGH, ROUGH_WEIGHT, ROUNDING, WITHIN_DRIVER
 from pydcg.io.functions.source import StepFunction
 
 
@@ -55,6 +55,9 @@ def monitor_function(model: Classifier) -> StepFunction:
             "projection": model.projection_,
             "centres": model.centres_,
             "radii": model.radii_ + ROUNDING,
+            "roughness": model.roughness_,
+            "roughWeight": ROUGH_WEIGHT,
+            "mostRough": MOST_ROUGH,
             "spread": model.spread_,
             "habits": monitor.habits[:, None],
             "offsets": monitor.offsets,

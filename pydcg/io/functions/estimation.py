@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from pydcg.estimation import SoftSensor
+from pydcg.estimation.activity import SIZE_CAP
 from pydcg.io.functions.source import StepFunction, inside
 
 _PARTS = {"best": {"filters", "kernel"}, "paper": {"paper", "kernel"}, "plain": {"plain"}}
@@ -13,15 +14,18 @@ _PARTS = {"best": {"filters", "kernel"}, "paper": {"paper", "kernel"}, "plain": 
 
 def sensor_function(model: SoftSensor) -> StepFunction:
     """It estimates as `model.tracker().step` does, and does not learn online."""
-    shares = model.tracker().shares
+    model._check_fitted()
+    shares = model._filter_shares()
     networks, domain, parts = model.networks_, model.domain_, set(_PARTS[model.variant])
     width, targets = model.input_scale_.shape[1], model.target_scale_.shape[1]
     sizes = {"width": width, "targets": targets, "lags": shares.size, "hidden": model.hidden}
     sizes |= {"networks": len(networks), "units": len(networks) * model.hidden}
+    sizes["means"] = model.activity_.usual.size
     constants: dict[str, Any] = {
         "inputCentre": model.input_scale_[0],
         "inputSpread": model.input_scale_[1],
         "ranges": domain.ranges._asdict(),
+        "activity": model.activity_._asdict() | {"cap": SIZE_CAP * model.activity_.high},
         "intoHidden": np.hstack([network.into_hidden for network in networks]),
         "gain": np.hstack([network.gain for network in networks]),
         "intoEstimates": _into_estimates(model),
@@ -52,8 +56,9 @@ def sensor_function(model: SoftSensor) -> StepFunction:
                 *_signals("target", model.targets, units[width:], targets),
             ],
             "outside": [
-                "True where the sample is outside what the model learnt, so that the estimates "
-                "may be far off. A skipped sample sets it, and gives NaN."
+                "True where the sample, or how the inputs have moved in the last seconds, is "
+                "outside what the model learnt, so that the estimates may be far off. A skipped "
+                "sample sets it, and gives NaN."
             ],
         },
         templates=["sensor", "ranges"],

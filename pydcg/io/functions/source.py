@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from pydcg._core.errors import InputError
-from pydcg._core.ranges import ANY_STEP
+from pydcg._core.ranges import NO_LIMIT
 from pydcg._core.version import __version__
 
 _WIDTH = 80
@@ -85,7 +85,7 @@ class StepFunction:
 
 def inside(low: float, high: float, step: float) -> str:
     """One signal's ranges, for the help."""
-    steps = f", in steps of up to {step:.4g}" if step < ANY_STEP else ""
+    steps = f", in steps of up to {step:.4g}" if step < NO_LIMIT else ""
     return f"Inside: {low:.4g} to {high:.4g}{steps}."
 
 
