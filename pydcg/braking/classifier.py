@@ -15,7 +15,7 @@ from pydcg._core.options import Choice, Flag, Option, Whole, documented
 from pydcg._core.ranges import MARGIN_FACTOR, warn_outside
 from pydcg.braking import fuzzy
 from pydcg.braking.events import Events, Trigger, find_events
-from pydcg.braking.features import FEATURES, ROUGHNESS_MEASURES, roughness
+from pydcg.braking.features import ALWAYS_SMOOTH, FEATURES, roughness
 from pydcg.braking.monitor import CLASSES, UNKNOWN, Monitor
 from pydcg.trips.resampling import same_ts
 
@@ -111,7 +111,8 @@ class Classifier(Estimator):
         self.radii_ = MARGIN_FACTOR * (apart * (apart == apart.min(axis=1, keepdims=True))).max(
             axis=0
         )
-        self.roughness_ = MARGIN_FACTOR * roughness(events.windows).max(axis=0)
+        roughest = roughness(events.windows).max(axis=0)
+        self.roughness_ = np.maximum(MARGIN_FACTOR * roughest, ALWAYS_SMOOTH)
         self.spread_ = max(float(np.sqrt(np.square(apart.min(axis=1)).mean())), 1e-9)
         return self
 
@@ -199,7 +200,7 @@ class Classifier(Estimator):
         model.centres_ = arguments.shaped(arrays["centres"], "centres", model.classes, axes)
         model.radii_ = arguments.shaped(arrays["radii"], "radii", model.classes)
         model.spread_ = arguments.number(arrays["spread"], "spread", 1e-9)
-        model.roughness_ = arguments.shaped(arrays["roughness"], "roughness", ROUGHNESS_MEASURES)
+        model.roughness_ = arguments.shaped(arrays["roughness"], "roughness", ALWAYS_SMOOTH.size)
         return model
 
 

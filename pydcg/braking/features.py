@@ -8,7 +8,9 @@ from pydcg.braking.entropy import sample_entropy, shannon_entropy
 
 _RATE_SPAN = 0.1  # The time over which a rate is taken [s]. A shorter one shows the sensor's noise.
 LEAST_SHARE = 0.05  # No feature is under this share of the highest travel, so its log is finite.
-ROUGHNESS_MEASURES = 3  # The columns of `roughness`.
+# A `roughness` up to this always counts as smooth. Lower values notice a little noise sooner, and
+# take the small events of a gentle driver for noise.
+ALWAYS_SMOOTH = np.array([0.5, 0.3])
 
 
 def entropy_features(windows: Floats, ts: float) -> Floats:
@@ -41,16 +43,14 @@ def motion_features(windows: Floats, ts: float) -> Floats:
 
 
 def roughness(windows: Floats) -> Floats:
-    """Each window's largest fall, and that fall and its largest step over its highest travel.
+    """Each window's largest fall and its largest step, as shares of its highest travel.
 
     A foot moves the pedal smoothly. Noise and coarse rounding do not, and they also begin events
-    where nobody braked, which fall straight back to rest. The step by itself is no sign, as hard
-    braking makes it large too.
+    where nobody braked, which fall straight back to rest.
     """
-    step = np.abs(np.diff(windows)).max(axis=1)
     fall = (np.maximum.accumulate(windows, axis=1) - windows).max(axis=1)
-    highest = np.maximum(windows.max(axis=1), 1e-12)
-    return np.column_stack([fall, fall / highest, step / highest])
+    step = np.abs(np.diff(windows)).max(axis=1)
+    return np.column_stack([fall, step]) / np.maximum(windows.max(axis=1, keepdims=True), 1e-12)
 
 
 FEATURES = {"motion": motion_features, "entropy": entropy_features}

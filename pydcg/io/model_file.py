@@ -11,7 +11,7 @@ from pydcg._core import arguments
 from pydcg._core.errors import FileError, InputError
 from pydcg._core.ranges import NO_LIMIT, Ranges
 from pydcg.braking import Classifier
-from pydcg.braking.features import ROUGHNESS_MEASURES
+from pydcg.braking.features import ALWAYS_SMOOTH
 from pydcg.estimation import SoftSensor
 from pydcg.estimation.activity import Activity
 from pydcg.estimation.signals import TIME_CONSTANTS
@@ -81,7 +81,7 @@ def model_from_struct(value: Any, path: Path) -> Model:
 def _upgraded(fields: dict[str, Any]) -> dict[str, Any]:
     """The fields with those that older format versions lack, such that no answer changes."""
     if fields["kind"] == "braking classifier":
-        return {"roughness": np.full(ROUGHNESS_MEASURES, NO_LIMIT), **fields}
+        return {"roughness": np.full_like(ALWAYS_SMOOTH, NO_LIMIT), **fields}
     if fields["kind"] != "soft sensor":
         return {"ranges": None, **fields}
     inputs = np.size(fields["inputScale"]) // 2

@@ -65,6 +65,12 @@ def test_another_sensor_leaves_the_answers_right_or_unknown(change, stays_right)
     assert np.mean(is_right if stays_right else is_right | (found == "unknown")) > 0.95
 
 
+def test_a_gentler_drivers_small_events_are_not_taken_for_noise():
+    model = braking.Classifier().fit(braking.find_events(braking.simulate(seed=1).pedal, 0.01))
+    gentler = model.events(braking.simulate(10, seed=1).pedal)
+    assert "unknown" not in model.predict(gentler)
+
+
 def test_events_at_another_sample_time_are_refused():
     ((events, _),) = drivers([5])
     with pytest.raises(pydcg.InputError, match="another window or rate"):

@@ -13,7 +13,7 @@ from pydcg.prediction.evaluation import score, split_by_trip
 
 @pytest.fixture(scope="module")
 def models(trips):
-    epochs = {"best": 20, "fnn": 60, "markov": None}
+    epochs = {"best": 10, "fnn": 60, "markov": None}
     return {
         name: prediction.fit(trips[:45], model=name, seed=1, epochs=epochs[name]) for name in epochs
     }
@@ -70,7 +70,7 @@ def test_a_model_of_real_trips_holds_on_its_own_logger_and_elsewhere(real_trips,
 @pytest.mark.parametrize("source", ["hilly", "truck"])
 def test_slope_prediction_beats_holding(request, source):
     trips = request.getfixturevalue(source)
-    rows = prediction.evaluate(trips, [10], ["best"], seed=1, epochs=20)
+    rows = prediction.evaluate(trips, [10], ["best"], seed=1, epochs=10)
     grades = {row.model: row.grade for row in rows if row.slope}
     assert grades["best"] < grades["hold"]
 
