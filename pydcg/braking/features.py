@@ -50,7 +50,8 @@ def roughness(windows: Floats) -> Floats:
     """
     fall = (np.maximum.accumulate(windows, axis=1) - windows).max(axis=1)
     step = np.abs(np.diff(windows)).max(axis=1)
-    return np.column_stack([fall, step]) / np.maximum(windows.max(axis=1, keepdims=True), 1e-12)
+    highest = np.maximum(windows.max(axis=1, keepdims=True), 1e-12)
+    return np.asarray(np.column_stack([fall, step]) / highest)
 
 
 FEATURES = {"motion": motion_features, "entropy": entropy_features}
