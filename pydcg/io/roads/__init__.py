@@ -1,0 +1,1 @@
+"""Roads from tables by distance, planned tracks and logged drives."""
