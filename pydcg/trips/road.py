@@ -121,6 +121,20 @@ class Road:
         """The index of the section at each place [m]. An edge belongs to the section after it."""
         return np.asarray(np.searchsorted(self.distance[1:-1], places, side="right"))
 
+    def summary(self) -> dict[str, float]:
+        """The figures that describe the road at a glance, under labels with units."""
+        figures = {"Length [km]": self.length / 1000, "Stops": float(len(self.stops))}
+        if (limits := self.limit[np.isfinite(self.limit)]).size:
+            figures["Lowest limit [km/h]"] = limits.min()
+            figures["Highest limit [km/h]"] = limits.max()
+        if np.isfinite(self.bend_speed).any():
+            figures["Slowest bend [km/h]"] = self.bend_speed.min()
+        if self.grade is not None:
+            figures["Climb [m]"] = self.climb
+            figures["All rises together [m]"] = np.diff(self._heights).clip(0).sum()
+            figures["Steepest grade [%]"] = 100 * self.grade[np.abs(self.grade).argmax()]
+        return {label: float(value) for label, value in figures.items()}
+
     def reversed(self) -> "Road":
         """The same road, driven from its end to its start."""
         stops = self.stops[::-1].copy()
