@@ -27,6 +27,7 @@ from pydcg.api.generating import generate, representative_cycle, standard_cycle
 from pydcg.api.matlab import to_workspace
 from pydcg.api.models import export_function, load_model, save_model
 from pydcg.api.reading import read_trips
+from pydcg.api.roads import check_road, plot_road, read_road, save_road
 from pydcg.api.showing import plot, report
 from pydcg.api.sizing import calibrate_fuel, energy, loads
 from pydcg.api.tpms import fit, load_tpm, merge, save_tpm
@@ -42,6 +43,7 @@ from pydcg.measures.fuel import FuelModel
 from pydcg.measures.rules import Checklist
 from pydcg.measures.variables import VARIABLES
 from pydcg.model.tpm import TPM
+from pydcg.trips.road import Road
 from pydcg.trips.trip import Trip
 from pydcg.trips.vehicle import Vehicle
 
@@ -65,6 +67,7 @@ __all__ = [
     "Loads",
     "MissingExtraError",
     "NoCycleError",
+    "Road",
     "Trip",
     "Validation",
     "Vehicle",
@@ -75,6 +78,7 @@ __all__ = [
     "characteristics",
     "check_rde",
     "check_realism",
+    "check_road",
     "compare",
     "cycle_table",
     "energy",
@@ -91,12 +95,15 @@ __all__ = [
     "loads",
     "merge",
     "plot",
+    "plot_road",
     "prediction",
+    "read_road",
     "read_trips",
     "report",
     "representative_cycle",
     "safd_difference",
     "save_model",
+    "save_road",
     "save_tpm",
     "standard_cycle",
     "to_workspace",

@@ -6,8 +6,16 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 
+def _plain(value: Any) -> Any:
+    """An array as a list, and an object such as a road as the dict of its given attributes."""
+    if hasattr(value, "as_dict"):
+        return {name: field for name, field in value.as_dict().items() if field is not None}
+    return value.tolist() if hasattr(value, "tolist") else value
+
+
 def python_literal(value: Any) -> str:
     """A value as Python source."""
+    value = _plain(value)
     if isinstance(value, Mapping):
         return "{" + ", ".join(f"{key!r}: {python_literal(v)}" for key, v in value.items()) + "}"
     if isinstance(value, list | tuple):
@@ -19,6 +27,9 @@ def python_literal(value: Any) -> str:
 
 def matlab_literal(value: Any) -> str:
     """A value as MATLAB source."""
+    if getattr(value, "ndim", 0) == 2:
+        return f"[{'; '.join(map(matlab_literal, value))}]"
+    value = _plain(value)
     if isinstance(value, str):
         quoted = "'" + value.replace("'", "''") + "'"
         escaped = re.sub(r"[\x00-\x1f]", lambda found: f"' char({ord(found[0])}) '", quoted)

@@ -3,7 +3,17 @@
 from collections.abc import Callable
 from typing import Any
 
-from pydcg.api import assessing, exporting, generating, matlab, reading, showing, sizing, tpms
+from pydcg.api import (
+    assessing,
+    exporting,
+    generating,
+    matlab,
+    reading,
+    roads,
+    showing,
+    sizing,
+    tpms,
+)
 from pydcg.bridge.companion_verbs import COMPANION_VERBS
 
 VERBS: dict[str, Callable[..., Any]] = {
@@ -18,6 +28,10 @@ VERBS: dict[str, Callable[..., Any]] = {
     "representativeCycle": generating.representative_cycle,
     "export": exporting.export,
     "compare": assessing.compare,
+    "readRoad": roads.read_road,
+    "saveRoad": roads.save_road,
+    "checkRoad": roads.check_road,
+    "roadLines": roads.road_lines,
     "checkRde": assessing.check_rde,
     "checkRealism": assessing.check_realism,
     "energy": sizing.energy,

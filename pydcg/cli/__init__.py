@@ -20,6 +20,7 @@ COMMANDS = {
     "merge": ("tpms", "merge"),
     "export": ("cycles", "export"),
     "represent": ("cycles", "represent"),
+    "road": ("roads", "road"),
     "check": ("assessments", "check"),
     "energy": ("sizing", "energy"),
     "loads": ("sizing", "loads"),

@@ -7,6 +7,7 @@ from pydcg.figures.fidelity import plot_fidelity
 from pydcg.figures.fuel import plot_fuel_by_class, plot_fuel_map
 from pydcg.figures.loads import plot_heat, plot_load_duration, plot_load_map, plot_rainflow
 from pydcg.figures.prediction import plot_predictions
+from pydcg.figures.roads import plot_road_altitude, plot_road_speed
 from pydcg.figures.selections import plot_dendrogram, plot_fit_by_count, plot_regression
 from pydcg.figures.traces import plot_acceleration, plot_cycles, plot_grade, plot_speed
 from pydcg.figures.validation import plot_validation
@@ -29,6 +30,8 @@ __all__ = [
     "plot_predictions",
     "plot_rainflow",
     "plot_regression",
+    "plot_road_altitude",
+    "plot_road_speed",
     "plot_safd",
     "plot_safd_difference",
     "plot_speed",

@@ -7,8 +7,18 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from pydcg.cycles.cycle import Cycle
-from pydcg.figures.style import BLUE, GREEN, GREY, ORANGE, PALE, RED, SPEED
-from pydcg.figures.style import legend, new_figure, styled
+from pydcg.figures.style import (
+    BLUE,
+    GREEN,
+    GREY,
+    ORANGE,
+    PALE,
+    RED,
+    SPEED,
+    legend,
+    new_figure,
+    styled,
+)
 from pydcg.measures.road_rules import heights
 from pydcg.trips.grade import positions
 from pydcg.trips.road import CHANCE, PLACE, Road

@@ -52,7 +52,9 @@ def check_road(drive: Trip, road: Road, allowed: Floats, tolerance: Tolerance) -
 
     if road.grade is not None and (drive.grade is not None or tolerance == GENERATED):
         spread = max(_CLIMB, _CLIMB_SHARE * abs(road.climb)) + tolerance.height
-        rules.append(rule("Climb [m]", heights(drive)[-1], road.climb - spread, road.climb + spread))
+        rules.append(
+            rule("Climb [m]", heights(drive)[-1], road.climb - spread, road.climb + spread)
+        )
     rules += _stop_rules(drive, scale, road, tolerance)
     for what, speeds in ("under the limit", allowed), ("in the bend", road.bend_speed):
         if np.isfinite(speeds).any():

@@ -32,10 +32,12 @@ def table_path(path: Any) -> Path:
     return checked
 
 
-def write_rows(path: Path, headers: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+def write_rows(
+    path: Path, headers: Sequence[str], rows: Iterable[Sequence[object]], digits: int = 6
+) -> None:
     """A table of labels and numbers, in the same two forms. NaN is an empty cell."""
     is_sheet = table_path(path).suffix.lower() == ".xlsx"
-    cells = [[_cell(value, is_sheet) for value in row] for row in rows]
+    cells = [[_cell(value, is_sheet, digits) for value in row] for row in rows]
     with replacing(path) as stream:
         if is_sheet:
             _check_sheet(len(cells))
@@ -47,14 +49,14 @@ def write_rows(path: Path, headers: Sequence[str], rows: Iterable[Sequence[objec
             stream.write(text.getvalue().encode("utf-8-sig", "replace"))
 
 
-def _cell(value: object, is_sheet: bool) -> object:
+def _cell(value: object, is_sheet: bool, digits: int) -> object:
     if isinstance(value, str) and not is_sheet and value.startswith(_FORMULA_SIGNS):
         return f"'{value}"  # a spreadsheet would run a trip's name as a formula
     if not isinstance(value, float):
         return value
     if math.isinf(value):
         return str(value)
-    return None if math.isnan(value) else float(f"{value:.6g}")
+    return None if math.isnan(value) else float(f"{value:.{digits}g}")
 
 
 def dump_table(stream: BinaryIO, columns: Mapping[str, Any], suffix: str) -> None:

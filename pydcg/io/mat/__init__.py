@@ -11,6 +11,7 @@ import scipy.io
 from pydcg._core.errors import FileError, MissingExtraError
 from pydcg.io.files import quietly, reading, replacing
 from pydcg.io.mat.checks import HEADER, check_hdf5, checked_v5
+from pydcg.trips.road import Road
 
 FORMAT_VERSION = 3
 IN_MPS = "speed in m/s"
@@ -84,7 +85,7 @@ def dump(
 
 
 def storable(value: Any) -> Any:
-    """Numbers as doubles, a dict as a struct, a list of dicts as a 1×N struct array.
+    """Numbers as doubles, a dict or a road as a struct, a list of dicts as a 1×N struct array.
 
     Lists of texts become cell rows, other lists rows, and vectors columns. None is `[]`.
     Arrays of two or more dimensions, which is what `read_mat` returns, stay as they are.
@@ -93,6 +94,8 @@ def storable(value: Any) -> Any:
         return np.zeros((0, 0))
     if isinstance(value, bool | int | float | np.number | np.bool_):
         return float(value)
+    if isinstance(value, Road):
+        value = value.as_dict()
     if isinstance(value, Mapping):
         return {name: storable(field) for name, field in value.items()}
     if isinstance(value, np.ndarray):

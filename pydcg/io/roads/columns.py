@@ -50,7 +50,7 @@ _UNITS = {
 }
 _UNITS["longest wait"] = _UNITS["wait"]
 _NUMBER = r"[-+−]?[\d.,]*\d(?:[ '’\u00a0\u202f]\d{3}[\d.,]*)*(?:e[-+]?\d+)?\.?"  # noqa: RUF001
-_CELL = rf"^({_NUMBER})(?: ?(?:-|–|to|\.\.) ?({_NUMBER}))? ?([^\W\d]{{1,7}}(?:/\w+)?|[%°‰])?$"  # noqa: RUF001
+_CELL = rf"^({_NUMBER})(?: ?(?:-|–|to|\.\.) ?({_NUMBER}))? ?([^\W\d]{{1,7}}(?:/\w+)?|[%°‰])?$"
 _NO_LIMIT = ("none", "no limit", "unlimited", "inf")
 
 

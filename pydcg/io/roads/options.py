@@ -33,9 +33,9 @@ class RoadOptions(Group):
         ),
     ] = False
     reverse: Annotated[bool, Option("Drive the road from its end to its start.", Flag())] = False
-    round_trip: Annotated[
-        bool, Option("Drive to the end, stop there, and drive back.", Flag())
-    ] = False
+    round_trip: Annotated[bool, Option("Drive to the end, stop there, and drive back.", Flag())] = (
+        False
+    )
     repeat: Annotated[
         int, Option("Drive the road, or the round trip, this many times.", Whole(1, 100_000))
     ] = 1

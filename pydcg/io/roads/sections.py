@@ -9,6 +9,9 @@ from pydcg._core.arrays import Floats
 from pydcg.trips.road import PLACE, Road, check_size
 
 _DECIMALS = 3  # Places are kept to a millimetre, so that no section is a mere rounding error.
+# A grade that changes more often than this is averaged over this distance. A vehicle is about as
+# long, and every saved cycle carries its road [m].
+_FINEST_GRADE = 10.0
 
 
 class Steps(NamedTuple):
@@ -32,7 +35,7 @@ def assembled(
     """The road of this length [m], with a new section wherever a value changes."""
     check_size(length)
     length = float(np.round(length, _DECIMALS))
-    profiles = [limit, bend_speed] + ([] if grade is None else [grade])
+    profiles = [limit, bend_speed] + ([] if grade is None else [_coarser(grade, length)])
     places = [steps.places.round(_DECIMALS) for steps in profiles]
     starts = np.unique(np.concatenate(places))
     starts = starts[(starts < length) | (starts == 0)]
@@ -48,6 +51,20 @@ def assembled(
     rows[:, PLACE] = rows[:, PLACE].round(_DECIMALS)
     edges = np.append(starts[is_new], length)
     return Road(edges, limits, bend_speeds, grades[0] if grades else None, rows, name)
+
+
+def heights_at(places: Floats, grade: Steps) -> Floats:
+    """The heights over the start [m] that a grade gives."""
+    heights = np.append(0, np.cumsum(np.diff(grade.places) * grade.values[:-1]))
+    steps = np.searchsorted(grade.places, places, side="right") - 1
+    return np.asarray(heights[steps] + (places - grade.places[steps]) * grade.values[steps])
+
+
+def _coarser(grade: Steps, length: float) -> Steps:
+    edges = np.append(np.arange(0, length, _FINEST_GRADE), length)
+    if np.count_nonzero(np.diff(grade.values)) <= edges.size or edges.size < 2:
+        return grade
+    return Steps(edges[:-1], np.diff(heights_at(edges, grade)) / np.diff(edges))
 
 
 def held(places: Floats, values: Floats, before: float) -> Steps:

@@ -10,7 +10,7 @@ from pydcg.io.exports.tables import write_rows
 from pydcg.io.logs.readers.vecto import distance_rows
 from pydcg.io.logs.table import Table
 from pydcg.io.roads.columns import RoadColumns
-from pydcg.io.roads.sections import Steps, assembled, grade_between, held
+from pydcg.io.roads.sections import Steps, assembled, grade_between, heights_at, held
 from pydcg.trips.road import LIMIT_RANGE, LONGEST, PLACE, Road
 
 _ROUNDING_GRADE = 0.01  # The most that the rounding of altitudes may add to a grade.
@@ -84,10 +84,7 @@ def _grade(places: Floats, altitude: Floats | None, grade: Floats | None) -> Ste
         return stated
     is_known = np.isfinite(altitude)
     if stated is not None:
-        heights = np.append(0, np.cumsum(np.diff(stated.places) * stated.values[:-1]))
-        heights = np.interp(places, stated.places, heights)
-        heights += (places - stated.places[-1]).clip(0) * stated.values[-1]
-        difference = np.ptp((altitude - heights)[is_known])
+        difference = np.ptp((altitude - heights_at(places, stated))[is_known])
         if difference > max(_CONTRADICTION, _CONTRADICTION_SHARE * np.ptp(altitude[is_known])):
             raise InputError(
                 f"its grade and its altitude differ by up to {difference:.0f} m of height; "

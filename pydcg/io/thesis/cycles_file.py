@@ -30,6 +30,7 @@ from pydcg.measures.characteristics import as_dict, measure
 from pydcg.measures.states import ACC_RES, VEL_RES, Grid, to_states
 from pydcg.measures.sums import road_load
 from pydcg.measures.variables import NAMES
+from pydcg.trips.road import Road
 from pydcg.trips.trip import Trip, checked_speed, checked_ts
 from pydcg.trips.vehicle import THESIS_FIELDS, Vehicle, as_vehicle
 
@@ -255,6 +256,8 @@ def _stored_values(characteristics: Any) -> Floats:
 
 
 def _setting(name: str, value: Any) -> Any:
+    if name == "route" and isinstance(value, dict):
+        return Road.from_dict(value)
     if name == "variables":
         return tuple(value) if isinstance(value, list) else ()
     is_count = name in ("seed", "number") and isinstance(value, float) and value.is_integer()
