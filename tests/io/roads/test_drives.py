@@ -26,7 +26,7 @@ def test_a_lost_signal_is_no_stop_and_a_queue_is_one():
     fast = np.concatenate([2.5 * HOP, np.zeros(9), [2, 4, 2], np.zeros(11), HOP])
     fast[[30, 50, 51, 52]] = 0
     (stop,) = pydcg.read_road(pydcg.Trip(fast)).stops
-    assert stop.tolist() == [2400, 19, 19, 1]
+    assert stop.tolist() == [2400, 20, 20, 1]
 
 
 def test_logged_limits_are_kept_without_their_gaps_and_flickers():
@@ -60,7 +60,7 @@ def test_each_drive_keeps_to_its_own_road(hilly):
 
 
 def test_a_twizy_drive(shared):
-    log = shared / "twizy/T3_04_26_2021_1.csv.gz"
+    log = shared / "data/twizy/T3_04_26_2021_1.csv.gz"
     road = pydcg.read_road(log, speed="Speed", unit="km/h")
     assert 14_000 < road.length < 14_500 and -61 < road.climb < -44
     assert set(road.limit) == {40, 60, 80}

@@ -169,5 +169,5 @@ def test_legs_are_a_road():
 
 
 def test_the_bus_line(shared):
-    road = pydcg.read_road(shared / "roads/bus_line.csv")
+    road = pydcg.read_road(shared / "data/roads/bus_line.csv")
     assert (road.length, len(road.stops), road.climb) == (9190, 19, pytest.approx(17.2))

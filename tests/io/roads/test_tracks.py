@@ -112,7 +112,7 @@ def test_tracks_must_join_and_show_a_road(read):
 
 
 def test_the_pass_road(shared):
-    road = pydcg.read_road(shared / "roads/hairpins.gpx")
+    road = pydcg.read_road(shared / "data/roads/hairpins.gpx")
     assert road.length == pytest.approx(4671, abs=10)
     assert road.grade == pytest.approx(0.06, abs=0.001)
     is_hairpin = road.bend_speed < 26
