@@ -35,7 +35,7 @@ class Tolerance(NamedTuple):
 
 
 GENERATED = Tolerance(0.0, 0.0, 0, 0.0)
-# A Twizy's logs of one road differ by up to 2.3 % in length and 8 m in climb from their median.
+# A Twizy's logs of one road differ by up to 2.6 % in length and 8 m in climb from their median.
 MEASURED = Tolerance(0.03, 15.0, 2, 1.0)
 
 

@@ -94,7 +94,11 @@ class Road:
         given = {
             arguments.choice(key, "field of a road", known): value for key, value in values.items()
         }
-        given = {key: value for key, value in given.items() if value is not None and np.size(value)}
+        given = {
+            key: value
+            for key, value in given.items()
+            if value is not None and np.asarray(value, object).size
+        }
         if "distance" not in given:
             raise InputError("A road needs the field distance: the edges of its sections in m.")
         return cls(**given)
@@ -217,14 +221,14 @@ def _joined(roads: Sequence[Road]) -> Road:
 
 def _checked_edges(distance: ArrayLike) -> Floats:
     edges = arguments.finite_vector(distance, "A road's distance")
-    if edges.size < 2 or edges[0] != 0 or (np.diff(edges) <= 0).any():
+    if (length := edges.max(initial=0)) < MIN_LENGTH:
+        raise InputError(
+            f"The road is {length:g} m long, and must have at least {MIN_LENGTH:g} m; "
+            "check the unit of its distance."
+        )
+    if edges[0] != 0 or (np.diff(edges) <= 0).any():
         raise InputError(
             f"A road's distance must rise from 0 to its length in m, not {reprlib.repr(distance)}."
-        )
-    if edges[-1] < MIN_LENGTH:
-        raise InputError(
-            f"The road is {edges[-1]:g} m long, and must have at least {MIN_LENGTH:g} m; "
-            "check the unit of its distance."
         )
     check_size(edges[-1], edges.size - 1)
     return edges

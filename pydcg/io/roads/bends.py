@@ -49,8 +49,12 @@ def _bends(points: Floats, places: Floats) -> Floats:
     """For each point in a bend: its place, the radius, and how far that holds to each side [m]."""
     plane = points[:, 0] + 1j * points[:, 1]
     open_points = np.arange(1, places.size - 1)
-    found = []
+    found: list[list[Floats]] = []
     for span in _SPANS:
+        # A much tighter bend within the span explains the turn. The straight beside it is no bend.
+        tighter = np.sort(np.concatenate([[], *(middles for middles, _, _ in found[:-1])]))
+        near = np.searchsorted(tighter, places[open_points] + np.array([[-span], [span]]))
+        open_points = open_points[near[0] == near[1]]
         here = places[open_points]
         before = (np.searchsorted(places, here - span, side="right") - 1).clip(0)
         after = np.searchsorted(places, here + span).clip(max=places.size - 1)

@@ -18,7 +18,7 @@ _WAIT = (
     r"stops?|wait(?:ing|s)?|dwell|halt|standstill|pause|(?:stop|wait|dwell)time|"
     r"(?:halte?|warte|stand)zeit|arr[eê]t|attente|parada|espera|stopp(?:tid)?"
 )
-# For each role, words that must all be in its header. A column has the first role that fits.
+# For each role, words that must all be in its header.
 _ROLES = {
     "chance": [r"chance|prob(?:ability)?|likelihood|wahrscheinlichkeit|probabilit[eé]"],
     "longest wait": [_WAIT, r"max(?:imum)?|longest|to|upper"],
@@ -65,11 +65,15 @@ class RoadColumns:
         self._used: set[int] = set()
 
     @property
+    def has_clock(self) -> bool:
+        """Whether a column holds each row's time. A `stop time` does not."""
+        clocks = [k for kind in ("time", "seconds", "date") for k in self._table.holding(kind)]
+        return any(self._roles[k] is None for k in clocks)
+
+    @property
     def is_log(self) -> bool:
         """Whether the table follows a vehicle through time."""
-        clocks = [k for kind in ("time", "seconds", "date") for k in self._table.holding(kind)]
-        has_time = any(self._roles[k] is None for k in clocks)  # A `stop time` is no clock.
-        return has_time and bool(self._table.holding("speed") or self.is_track)
+        return self.has_clock and bool(self._table.holding("speed") or self.is_track)
 
     @property
     def is_track(self) -> bool:
@@ -179,9 +183,11 @@ class RoadColumns:
 
 def _role(text: str) -> str | None:
     stated = header(text)
-    for role, patterns in _ROLES.items():
-        if all(_has(pattern, stated.words) for pattern in patterns):
-            return role
+    named = [role for role, words in _ROLES.items() if all(_has(w, stated.words) for w in words)]
+    if named and not stated.quantities & {"latitude", "longitude"}:
+        # The unit tells `stop position [m]` from `wait at station [s]`.
+        is_measured = (role for role in named if role == "chance" or _unit(text, role))
+        return next(is_measured, named[0])
     quantity = next((name for name in _AS_IN_LOGS if name in stated.quantities), None)
     if quantity is None and _has("height", stated.words):
         return "altitude"

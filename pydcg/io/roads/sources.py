@@ -65,7 +65,7 @@ def _as_given(source: Any) -> Road | None:
         if isinstance(legs, str):
             raise InputError("The RDE rules are no particular road; check them with check_rde.")
         return Road.of_legs(legs)
-    if isinstance(source, Mapping) and "distance" in source and "velocity" not in source:
+    if isinstance(source, Mapping) and "velocity" not in source:
         return Road.from_dict(source)
     return None
 
@@ -134,12 +134,12 @@ def _in_tables(
         for table, columns in found.items()
         if (options.planned or not columns.is_log) and (columns.has("distance") or columns.is_track)
     }
-    if not roads and any(columns.is_log for columns in found.values()):
+    if not roads and any(columns.has_clock for columns in found.values()):
         return None
     if not roads:
         raise InputError(
             f"none of its columns {tables[0].listed()} is a distance; give a table with a header "
-            "such as 'distance [m]', a track of positions, or a log with time and speed"
+            "such as 'distance [m]', a track of positions, or a log with a time column or with ts"
         )
     if len(roads) > 1:
         sheets = ", ".join(repr(table.name) for table in roads)

@@ -52,7 +52,9 @@ def test_a_bend_allows_the_same_speed_at_any_spacing_of_points(radius, spacing, 
     inside = 600 + np.linspace(0.02, 0.98, 50) * radius * np.pi / 2
     speeds = road.bend_speed[road.section_at(inside)]
     assert speeds == pytest.approx(3.6 * np.sqrt(1.5 * radius), rel=0.03)
-    assert np.isinf(road.bend_speed[road.section_at([100, road.length - 100])]).all()
+    beside = max(2 * spacing, 8 * np.sqrt(radius))
+    straight = np.linspace(0, 600 - beside, 50)
+    assert np.isinf(road.bend_speed[road.section_at([straight, road.length - straight])]).all()
 
 
 def test_rounded_positions_make_no_bends(read):
