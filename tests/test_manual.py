@@ -39,7 +39,8 @@ def matlab(octave):
 @pytest.fixture(autouse=True)
 def beside_the_fixtures(tmp_path, monkeypatch):
     (tmp_path / "fixtures").mkdir()
-    (tmp_path / "fixtures/trips.mat").write_bytes((FIXTURES / "trips.mat").read_bytes())
+    for name in ("trips.mat", "bus_line.csv"):
+        (tmp_path / "fixtures" / name).write_bytes((FIXTURES / name).read_bytes())
     monkeypatch.chdir(tmp_path)
 
 

@@ -6,8 +6,8 @@ from typing import Annotated, Any
 import typer
 from typer import Option
 
-from pydcg._core.options import changed, refuse_unused
-from pydcg.api import assessing, exporting, reading, tpms
+from pydcg._core.options import changed, options_of, refuse_unused
+from pydcg.api import assessing, exporting, reading, roads, tpms
 from pydcg.cli import terminal
 from pydcg.cli.options import Force, Plot, Sources, offering, taken_by
 
@@ -67,18 +67,30 @@ def fidelity(
         views.save(views.fidelity(rows), plot)
 
 
-@offering(assessing.check_realism)
+@offering(assessing.check_realism, measured=options_of(roads.check_road)["measured"])
 def check(
     sources: Sources,
     rde: Annotated[bool, Option("--rde", help="Check the RDE trip rules, not realism.")] = False,
+    road: Annotated[
+        str | None, Option(metavar="FILE", help="Check that they kept to this road, not realism.")
+    ] = None,
     **options: Any,
 ) -> None:
-    """Check cycles for realism or for the RDE rules. Exits with 3 if one fails."""
+    """Check cycles for realism, for the RDE rules, or against a road. Exits with 3 if one fails."""
     logs = taken_by(reading.read_traces, options)
     asked = {k: v for k, v in changed(assessing.check_realism, options).items() if k not in logs}
-    if rde:
+    measured, checker = options["measured"], assessing.check_realism
+    if road is not None:
+        refuse_unused(["rde"] * rde + ["vehicle"] * ("vehicle" in asked), "The road sets the rules")
+        checker = roads.check_road
+        asked = {name: tpms.load_tpm(tpm) for name, tpm in asked.items()}
+        asked["road"] = roads.read_road(road)
+        asked["measured"] = not roads.are_cycles(sources) if measured is None else measured
+    elif measured is not None:
+        refuse_unused(["measured"], "There is no road to check against")
+    elif rde:
         refuse_unused(asked, "The RDE rules are the same for all")
-    checker = assessing.check_rde if rde else assessing.check_realism
+        checker = assessing.check_rde
     lists = [checker(trace, **asked) for trace in reading.read_traces(sources, **logs)]
     for number, checklist in enumerate(lists, 1):
         terminal.say(f"{number}. {checklist.name}: {'passed' if checklist.passed else 'FAILED'}")

@@ -1,0 +1,56 @@
+"""Roads through Python, the command and the toolbox."""
+
+import shutil
+
+import numpy as np
+import pytest
+from random_roads import logged_speeding, misses, random_road, write_table
+from support import FIXTURES, same_cycles
+
+import pydcg
+from pydcg._core.snippets import matlab_call, python_call
+from pydcg.api.generating import settings_of
+
+
+@pytest.fixture
+def line(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    shutil.copy(FIXTURES / "bus_line.csv", "line.csv")
+    return pydcg.read_road("line.csv")
+
+
+def test_the_command_writes_a_road_and_checks_drives_against_it(line, command):
+    printed = command("road", "line.csv", "--round-trip", "--layover", 60, "-o", "round.csv")
+    assert "14.2" in printed and len(pydcg.read_road("round.csv").stops) == 2 * 13 + 1
+    assert "is read by this job" in command("road", "line.csv", "-o", "line.csv", "--force", code=1)
+    command("road", "udds", "-o", "udds_road.csv", "--drives", "udds", "--plot", "udds.png")
+    assert "Wait at the stop" in command("check", "udds", "--road", "udds_road.csv")
+    assert "FAILED" in command("check", "udds", "--road", "line.csv", code=3)
+    assert "leave out rde" in command("check", "udds", "--road", "line.csv", "--rde", code=1)
+    assert "leave out measured" in command("check", "udds", "--measured", code=1)
+
+
+def test_a_plot_shows_each_drive_over_its_distance(line, hilly):
+    speeds, hills = pydcg.plot_road(line, hilly[:3]).axes
+    ends = [drawn.get_xdata()[-1] for drawn in speeds.lines[:3]]
+    assert ends == pytest.approx([trip.distance for trip in hilly[:3]])
+    labels = [text.get_text() for text in speeds.get_legend().get_texts()]
+    assert labels == ["Drives", "Limit", "Stop", "Possible stop"]
+    assert hills.lines[-1].get_ydata()[-1] == pytest.approx(56 - 12)
+    assert len(pydcg.plot_road([(50, 2)]).axes) == 1
+
+
+def test_the_toolbox_reads_edits_and_saves_a_road(line, toolbox):
+    toolbox("""
+        road = pydcg.readRoad('line.csv', 'reverse', true);
+        assert(road.distance(end) == 7100 && isequal(size(road.stops), [13 4]));
+        road.limit(:) = 40;
+        road.stops = road.stops(1, :);
+        pydcg.saveRoad(road, 'edited.csv');
+        save -v7 road.mat road
+        checklist = pydcg.checkRoad('udds', pydcg.readRoad('udds'));
+        assert(checklist.passed == 1 && numel(checklist.rules) == 3);
+    """)
+    for road in map(pydcg.read_road, ("edited.csv", "road.mat")):
+        assert (set(road.limit), road.climb) == ({40}, pytest.approx(-44))
+        assert road.stops.tolist() == [[680, 10, 25, 0.8]]
