@@ -107,14 +107,15 @@ def reading(folder):
         headers = "distance [m],limit [km/h],altitude [m]"
         np.savetxt(folder / "road.csv", table, "%.3f", ",", header=headers, comments="")
         points = "".join(
-            f'<trkpt lat="{np.sin(x / 300) / 1000:.6f}" lon="{x / 111e3:.6f}"><ele>{z:.1f}</ele></trkpt>'
+            f'<trkpt lat="{np.sin(x / 300) / 1000:.6f}" lon="{x / 111e3:.6f}">'
+            f"<ele>{z:.1f}</ele></trkpt>"
             for x, _, z in table[::10]
         )
         (folder / "road.gpx").write_text(f"<gpx><trk><trkseg>{points}</trkseg></trk></gpx>")
         for name in ("road.csv", "road.gpx"):
             start = time.process_time()
-            road = pydcg.read_road(folder / name)
-            print(f"{km} km, {name}: {time.process_time() - start:.2f} s, {road.limit.size} sections")
+            pydcg.read_road(folder / name)
+            print(f"{km} km, {name}: {time.process_time() - start:.2f} s")
 
 
 if __name__ == "__main__":

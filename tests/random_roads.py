@@ -20,7 +20,7 @@ class Rows(NamedTuple):
 
 
 def random_road(seed, longest=40_000):
-    """From a depot's yard to a country road: 300 m to `longest`, with none to many of each thing."""
+    """From a depot's yard to a country road: 300 m to `longest`, with few or many of each thing."""
     rng = np.random.default_rng(seed)
     length = round(np.exp(rng.uniform(np.log(300), np.log(longest))))
 
@@ -50,7 +50,7 @@ def random_road(seed, longest=40_000):
 
 
 def write_table(rows, path):
-    headers = "distance [m],limit [km/h],bend speed [km/h],altitude [m],stop [s],max wait [s],chance"
+    headers = "s [m],limit [km/h],bend speed [km/h],altitude [m],stop [s],max wait [s],chance"
     np.savetxt(path, np.column_stack(rows), "%.10g", ",", header=headers, comments="")
 
 

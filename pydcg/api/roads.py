@@ -47,7 +47,8 @@ def read_road(
 
     Examples:
         >>> rows = ["distance [m],limit [km/h],stop [s]", "0,50,", "600,30,20-40", "1500,,"]
-        >>> print(*rows, sep="\\n", file=open("line.csv", "w"), flush=True)
+        >>> with open("line.csv", "w") as file:
+        ...     print(*rows, sep="\\n", file=file)
         >>> pydcg.read_road("line.csv", round_trip=True, layover=120)
         Road('line.csv', 3.00 km, 3 stops)
     """

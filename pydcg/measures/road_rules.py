@@ -70,7 +70,7 @@ def heights(drive: Trip) -> Floats:
     return np.append(0, np.cumsum(steps * (grade[1:] + grade[:-1]) / 2))
 
 
-def standstills(drive: Trip, at_rest: float = MEASURED.at_rest) -> tuple[Floats, Floats]:
+def standstills(drive: Trip, at_rest: float = 0.0) -> tuple[Floats, Floats]:
     """The place [m] and the wait [s] of each run of speeds up to `at_rest` [km/h]."""
     changes = np.diff(drive.speed <= at_rest, prepend=False, append=False)
     first, after = np.flatnonzero(changes).reshape(-1, 2).T

@@ -3,6 +3,8 @@
 import math
 from typing import NamedTuple, SupportsFloat
 
+from pydcg._core.markup import shown
+
 RULE_HEADERS = ("Rule", "Value", "Allowed", "Result")
 
 
@@ -49,6 +51,7 @@ class Checklist(NamedTuple):
 
 
 def _allowed(one: Rule) -> str:
+    low, high = shown(one.low), shown(one.high)
     if one.high == math.inf:
-        return f"at least {one.low:.4g}"
-    return f"at most {one.high:.4g}" if one.low == -math.inf else f"{one.low:.4g} to {one.high:.4g}"
+        return f"at least {low}"
+    return f"at most {high}" if one.low == -math.inf else f"{low} to {high}"

@@ -2,14 +2,10 @@
 
 import shutil
 
-import numpy as np
 import pytest
-from random_roads import logged_speeding, misses, random_road, write_table
-from support import FIXTURES, same_cycles
+from support import FIXTURES
 
 import pydcg
-from pydcg._core.snippets import matlab_call, python_call
-from pydcg.api.generating import settings_of
 
 
 @pytest.fixture

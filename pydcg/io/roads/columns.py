@@ -119,7 +119,8 @@ class RoadColumns:
                 f"the stop at {places[lacks_wait.argmax()]:.0f} m has a chance and no wait; "
                 "give it one in a column such as 'stop [s]'"
             )
-        return np.column_stack([places, shortest, longest, np.nan_to_num(chance, nan=1)])[is_stop]
+        rows = np.column_stack([places, shortest, longest, np.nan_to_num(chance, nan=1)])
+        return np.asarray(rows[is_stop])
 
     def warn_of_unused(self, name: str) -> None:
         """Name the columns of numbers that were not read. Names and remarks need no word."""
@@ -142,7 +143,7 @@ class RoadColumns:
         """All columns, without the rows that are empty."""
         frame = pd.DataFrame(self._table.load(list(range(len(self._roles)))))
         frame = frame.replace("", None).dropna(how="all").reset_index(drop=True)
-        return dict(frame.items())  # type: ignore[arg-type]
+        return dict(frame.items())
 
     def _range(self, role: str) -> tuple[Floats, Floats] | None:
         """The low and the high end of each cell. They differ only in a wait such as `20-40`."""
@@ -164,6 +165,8 @@ class RoadColumns:
 
     def _only_unit(self, text: str, in_cells: list[str], role: str) -> str:
         """The one unit that the header and the cells state."""
+        if role != "chance" and header(text).has_factor:
+            raise InputError(f"its column {text!r} has a scaled unit; give it in a plain one")
         stated = {_unit(spelling, role) or spelling for spelling in in_cells}
         stated |= set(filter(None, [_unit(text, role)]))
         if not stated and role == "chance":

@@ -85,7 +85,8 @@ def _grade(places: Floats, altitude: Floats | None, grade: Floats | None) -> Ste
     is_known = np.isfinite(altitude)
     if stated is not None:
         difference = np.ptp((altitude - heights_at(places, stated))[is_known])
-        if difference > max(_CONTRADICTION, _CONTRADICTION_SHARE * np.ptp(altitude[is_known])):
+        span = float(np.ptp(altitude[is_known]))
+        if difference > max(_CONTRADICTION, _CONTRADICTION_SHARE * span):
             raise InputError(
                 f"its grade and its altitude differ by up to {difference:.0f} m of height; "
                 "check their units, or keep one of them"

@@ -71,4 +71,4 @@ def _steps(latitude: Floats, longitude: Floats) -> Floats:
     """Rows of east and north [m] from each position to the next."""
     north, east = np.radians(latitude), np.radians((np.diff(longitude) + 180) % 360 - 180)
     between = (north[1:] + north[:-1]) / 2
-    return _EARTH_RADIUS * np.column_stack([east * np.cos(between), np.diff(north)])
+    return np.asarray(_EARTH_RADIUS * np.column_stack([east * np.cos(between), np.diff(north)]))

@@ -83,7 +83,7 @@ def test_a_stop_may_have_a_range_of_waits_and_a_chance(columns, read):
 
 
 def test_a_limit_may_end(read):
-    text = "distance [km],limit [km/h]\n0,100\n5,none\n9,120\n12,\n"
+    text = "distance [km],limit [km/h]\n0,100\n5,None\n9,120\n12,\n"
     assert read(text).limit.tolist() == [100, math.inf, 120]
     assert read(text, limit=130).limit.tolist() == [100, 130, 120]
 
@@ -100,6 +100,7 @@ def test_whole_metres_of_altitude_on_close_rows_make_no_steps(read):
     [
         ("distance [m]", "distance", r"'distance' states no unit; add \[m\] or"),
         ("distance [m]", "length [m]", "none of its columns .* is a distance"),
+        ("distance [m]", "distance [100 m]", "has a scaled unit"),
         ("[km/h]", "", "'speed limit' states no unit"),
         ("stop [s]", "stop", "'stop' states no unit"),
         ("altitude [m]", "limit [mph]", "each give the limit"),
