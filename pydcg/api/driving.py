@@ -20,6 +20,7 @@ from pydcg.io.logs.log_file import LogFile
 from pydcg.io.logs.options import AS_STATED, ReadingOptions
 from pydcg.io.logs.recordings import as_recording
 from pydcg.io.thesis.cycles_file import cycles_from_struct, is_cycles
+from pydcg.io.tpm_sources import is_tpm_like
 from pydcg.trips.resampling import resample
 from pydcg.trips.trip import Trip
 from pydcg.trips.vehicle import Vehicle, vehicle_option
@@ -74,9 +75,7 @@ def refuse_reading_without_logs(rows: list[Cycle | Trip], reading: ReadingOption
 
 
 def _trace_of(cycle: Cycle, ts: float | None) -> Trip:
-    trace = as_recording(cycle)
-    trace.vehicle = cycle.vehicle
-    return resample(trace, ts or cycle.ts)
+    return resample(as_recording(cycle), ts or cycle.ts)
 
 
 def _sample(rows: list[Cycle | Trip]) -> Sample:
@@ -119,6 +118,11 @@ def cycles_in(item: Any) -> list[Cycle]:
 
 def _measured(items: list[Any], reading: ReadingOptions, whole: bool) -> list[Trip]:
     """Logs give what `read_trips` gives. Traces in memory stay whole if each is one trip."""
+    if any(is_tpm_like(item) for item in items if not (_is_path(item) and os.path.lexists(item))):
+        raise InputError(
+            "A TPM holds no speed traces; give its logs, or cycles that were generated from it "
+            "with the target fleet."
+        )
     if whole:
         return sources.whole_recordings(items, reading)
     has_logs = any(_is_path(item) or hasattr(item, "columns") for item in items)

@@ -13,7 +13,7 @@ from pydcg.api.workbench.code import code_of
 from pydcg.api.workbench.downloads import packed
 from pydcg.api.workbench.entries import EntryError, read_entries, read_entry
 from pydcg.api.workbench.log_entry import Offer
-from pydcg.api.workbench.log_fields import fit_options
+from pydcg.api.workbench.log_fields import fit_options, logged_vehicle
 from pydcg.api.workbench.logs import Logs
 from pydcg.api.workbench.origin import Origin
 from pydcg.api.workbench.purposes import FIELDS, call_of, fields_for
@@ -110,6 +110,17 @@ def test_an_entered_vehicle_changes_the_tpms_own(tpm):
     van = Origin(replace(tpm, vehicle=pydcg.Vehicle(mass=2400, frontal_area=3.5)))
     assert Result.made(van, {"n": "1"}).vehicle == van.tpm.vehicle
     assert Result.made(van, {"n": "1", "mass": "1600"}).vehicle == pydcg.Vehicle(frontal_area=3.5)
+
+
+def test_the_logged_vehicle_can_be_stated(trips, tpm):
+    metered = [pydcg.Trip(t.speed, signals={"fuel_rate": 0.001 * t.speed**2}) for t in trips[:9]]
+    texts = {"logged_vehicle": "mass=9000,Af=7"}
+    origin = Origin(tpm, all_trips=metered, logged_vehicle=logged_vehicle(texts))
+    assert origin.fuel_model == pydcg.calibrate_fuel(metered, {"mv": 9000, "Af": 7})
+    assert origin.fuel_model != pydcg.calibrate_fuel(metered)
+    assert fit_options(texts) == {}
+    with pytest.raises(EntryError, match="Unknown vehicle field"):
+        fit_options({"logged_vehicle": "weight=1"})
 
 
 def test_fuel_is_calibrated_for_the_logged_car_and_follows_the_entered_one(trips, tpm):

@@ -99,6 +99,11 @@ def test_bad_options_are_refused(options, message):
         pydcg.loads("udds", **options)
 
 
+def test_a_tpm_is_no_driving():
+    with pytest.raises(pydcg.InputError, match="with the target fleet"):
+        pydcg.loads("urban")
+
+
 def test_the_commands_print_percentiles_and_write_rows(found, command):
     options = "--vehicle", AS_TEXT, "--time-constant", 120, "--exponent", 3
     printed = command("loads", LOGS, *options, "--tables", "bus.csv")

@@ -5,9 +5,11 @@ from dataclasses import replace
 from typing import Any
 
 from pydcg._core.options import Number, changed, options_of
+from pydcg.api.sizing import calibrate_fuel
 from pydcg.api.tpms import fit
 from pydcg.api.workbench.entries import EntryError, Texts, label_of, read_entries
 from pydcg.io.logs.options import ReadingOptions
+from pydcg.trips.vehicle import Vehicle, as_vehicle
 
 _FIT = options_of(fit)
 _LIMITED = {"distance": ("Distance", "distance"), "velocity": ("Speed", "mean speed in motion")}
@@ -33,7 +35,20 @@ FIT_FIELDS = {
     },
     "rules": replace(_FIT["rules"], topic="Which trips"),
     **{name: replace(_FIT[name], topic="Grid") for name in ("vel_res", "acc_res")},
+    "logged_vehicle": replace(
+        options_of(calibrate_fuel)["vehicle"],
+        help="The vehicle that was logged, for which metered fuel calibrates the fuel model.",
+        label="Logged vehicle",
+        topic="Fuel",
+        example="mass=1750,drag_coefficient=0.28",
+    ),
 }
+
+
+def logged_vehicle(texts: Texts) -> Vehicle | None:
+    """The vehicle that the entries say was logged."""
+    text = texts.get("logged_vehicle", "").strip()
+    return as_vehicle(text) if text else None
 
 
 def fit_options(texts: Texts) -> dict[str, Any]:

@@ -13,11 +13,13 @@ from pydcg.api import tpms
 from pydcg.api.references import name_after
 from pydcg.api.workbench.log_entry import LogEntry, Reading
 from pydcg.api.workbench.logs import Logs
+from pydcg.assessment.driving import for_vehicle
 from pydcg.io.logs.review import check_accounts
 from pydcg.measures import fuel
 from pydcg.model.survey import belongs
 from pydcg.model.tpm import TPM
 from pydcg.trips.trip import Trip
+from pydcg.trips.vehicle import Vehicle
 
 
 class Batch(NamedTuple):
@@ -37,6 +39,7 @@ class Origin:
         all_trips: Those of the files, also outside the TPM's category.
         logs, state: The logs, and their state at the fit.
         notes: What reading and fitting warned of.
+        logged_vehicle: The one that the user says drove the trips, for the fuel model.
     """
 
     tpm: TPM
@@ -47,6 +50,7 @@ class Origin:
     logs: Logs | None = None
     state: object = None
     notes: Sequence[str] = ()
+    logged_vehicle: Vehicle | None = None
 
     @classmethod
     def loaded(cls, source: str) -> "Origin":
@@ -115,7 +119,7 @@ class Origin:
     def fuel_model(self) -> fuel.FuelModel | None:
         """Calibrated for the car that drove the trips, so that another car gets other figures."""
         metered = [trip for trip in self.all_trips if fuel.is_metered(trip)]
-        return fuel.calibrated(metered) if metered else None
+        return fuel.calibrated(for_vehicle(metered, self.logged_vehicle)) if metered else None
 
 
 def _readings(logs: Logs) -> list[tuple[LogEntry, Reading]]:

@@ -138,9 +138,10 @@ class Result:
     def fuel_model_in_words(self) -> str:
         """Where the fuel model comes from."""
         if self.origin.fuel_model is not None:
+            logged = self.origin.logged_vehicle or self.origin.tpm.vehicle
             return (
                 "Fuel model: calibrated on your logs' metered fuel, taking the car that drove "
-                f"them to weigh {self.origin.tpm.vehicle.mass:g} kg."
+                f"them to weigh {logged.mass:g} kg. Measured driving has a field for that vehicle."
             )
         why = " Your logs have only an air flow, which is too rough to calibrate on."
         return "Fuel model: rough values for a mid-size petrol car." + why * self.origin.has_fuel

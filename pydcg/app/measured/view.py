@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Awaitable, Callable
+from dataclasses import replace
 from typing import Any
 
 from nicegui import background_tasks, ui
@@ -10,7 +11,7 @@ from pydcg._core.markup import some_of
 from pydcg._core.parallel import Progress
 from pydcg.api.reading import Account
 from pydcg.api.workbench.entries import EntryError
-from pydcg.api.workbench.log_fields import FIT_FIELDS, fit_options
+from pydcg.api.workbench.log_fields import FIT_FIELDS, fit_options, logged_vehicle
 from pydcg.api.workbench.origin import Origin
 from pydcg.app import widgets
 from pydcg.app.form import Form
@@ -117,7 +118,7 @@ class MeasuredView(ui.element):
 
     async def _fit(self) -> None:
         try:
-            options = fit_options(self._form.texts)
+            options, logged = fit_options(self._form.texts), logged_vehicle(self._form.texts)
         except EntryError as error:
             self._form.mark(error.messages)
             self._status.fail(error)
@@ -131,4 +132,4 @@ class MeasuredView(ui.element):
         if await self._job.run("Fit waits for the files to be uploaded and read", wait):
             origin = await self._job.run("Fitting", lambda p: Origin.fitted(self._logs, options, p))
             if origin is not None:
-                await self._use(origin)
+                await self._use(replace(origin, logged_vehicle=logged))
