@@ -12,7 +12,7 @@ import numpy as np
 from pydcg._core.arrays import Floats
 from pydcg._core.errors import InputError
 
-MAX_SEED = 2**53  # a MAT file's double holds every seed up to here exactly
+MAX_SEED = 2**53  # A double in a MAT file holds every seed up to here exactly.
 
 
 def number(value: Any, name: str, low: float = -math.inf, high: float = math.inf) -> float:
@@ -85,9 +85,8 @@ def table(value: Any, name: str, columns: int | None = None) -> Floats:
 def shaped(value: Any, name: str, *shape: int) -> Floats:
     """Finite numbers of this shape, apart from dimensions of length one."""
     array = numbers(value, name)
-    if [n for n in array.shape if n != 1] != [n for n in shape if n != 1] or not np.isfinite(
-        array
-    ).all():
+    has_shape = [n for n in array.shape if n != 1] == [n for n in shape if n != 1]
+    if not (has_shape and np.isfinite(array).all()):
         raise InputError(f"{name} must be {'×'.join(map(str, shape))} finite numbers.")
     return np.array(array.reshape(shape), order="C")
 

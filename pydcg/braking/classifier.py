@@ -102,18 +102,16 @@ class Classifier(Estimator):
         points = raw @ self.projection_
         starts = np.array([points[groups == k].mean(axis=0) for k in range(self.classes)])
         self.centres_ = fuzzy.fuzzy_c_means(points, starts)
-        if labels is None:  # the harder the pedal is pressed, the higher the class
+        if labels is None:  # The harder the pedal is pressed, the higher the class.
             weights = fuzzy.memberships(points, self.centres_)
-            self.centres_ = self.centres_[
-                np.argsort(events.windows.max(axis=1) @ weights / weights.sum(axis=0))
-            ]
-        apart = fuzzy.distances(points, self.centres_)
-        self.radii_ = MARGIN_FACTOR * (apart * (apart == apart.min(axis=1, keepdims=True))).max(
-            axis=0
-        )
+            mean_travel = events.windows.max(axis=1) @ weights / weights.sum(axis=0)
+            self.centres_ = self.centres_[np.argsort(mean_travel)]
+        distances = fuzzy.distances(points, self.centres_)
+        is_nearest = distances == distances.min(axis=1, keepdims=True)
+        self.radii_ = MARGIN_FACTOR * (distances * is_nearest).max(axis=0)
         roughest = roughness(events.windows).max(axis=0)
         self.roughness_ = np.maximum(MARGIN_FACTOR * roughest, ALWAYS_SMOOTH)
-        self.spread_ = max(float(np.sqrt(np.square(apart.min(axis=1)).mean())), 1e-9)
+        self.spread_ = max(float(np.sqrt(np.square(distances.min(axis=1)).mean())), 1e-9)
         return self
 
     def predict(self, events: Events) -> NDArray[np.str_]:
@@ -192,10 +190,8 @@ class Classifier(Estimator):
         model.ts_ = arguments.number(arrays["Ts"], "Ts", 1e-4, 1)
         model.size_ = arguments.whole(arrays["samples"], "samples", 3, 5001)
         model.trigger_ = Trigger(*arguments.shaped(arrays["trigger"], "trigger", 2).tolist())
-        count, axes = (
-            FEATURES[model.features](np.ones((1, 3)), 1.0).size,
-            np.shape(arrays["centres"])[1],
-        )
+        count = FEATURES[model.features](np.ones((1, 3)), 1.0).size
+        axes = np.shape(arrays["centres"])[1]
         model.projection_ = arguments.shaped(arrays["projection"], "projection", count, axes)
         model.centres_ = arguments.shaped(arrays["centres"], "centres", model.classes, axes)
         model.radii_ = arguments.shaped(arrays["radii"], "radii", model.classes)

@@ -7,7 +7,7 @@ from pydcg._core import arguments
 from pydcg._core.arrays import Floats
 from pydcg._core.compiled import kernel, subroutine
 
-_STOP = 0.2  # the paper's limit on the relative change of a sifting
+_SETTLED = 0.2  # Sifting stops once it changes a mode by this share of its power, as in the paper.
 _MOST_SIFTINGS = 50
 _MOST_MODES = 16
 
@@ -62,7 +62,7 @@ def _decompose(signal: Floats) -> Floats:
                 change, power = change + mean[k] ** 2, power + mode[k] ** 2
                 mode[k] -= mean[k]
             siftings += 1
-            if change <= _STOP * power:
+            if change <= _SETTLED * power:
                 siftings *= power > 1e-24 * energy  # what is left may be rounding noise
                 break
         if siftings == 0:
@@ -96,17 +96,17 @@ def _add_envelope(mean: Floats, signal: Floats, sign: float, scratch: Floats) ->
 
 
 @subroutine
-def _add_spline(mean: Floats, x: Floats, y: Floats, bend: Floats, pivot: Floats) -> None:
+def _add_spline(mean: Floats, x: Floats, y: Floats, curvature: Floats, pivot: Floats) -> None:
     """Add half of the natural cubic spline through the knots."""
     last = x.size - 1
-    bend[0] = bend[last] = pivot[0] = 0.0
+    curvature[0] = curvature[last] = pivot[0] = 0.0
     for k in range(1, last):
         left, right = x[k] - x[k - 1], x[k + 1] - x[k]
         diagonal = 2 * (left + right) - left * pivot[k - 1]
         turn = 6 * ((y[k + 1] - y[k]) / right - (y[k] - y[k - 1]) / left)
-        pivot[k], bend[k] = right / diagonal, (turn - left * bend[k - 1]) / diagonal
+        pivot[k], curvature[k] = right / diagonal, (turn - left * curvature[k - 1]) / diagonal
     for k in range(last - 1, 0, -1):
-        bend[k] -= pivot[k] * bend[k + 1]
+        curvature[k] -= pivot[k] * curvature[k + 1]
     k = 0
     for place in range(mean.size):
         while x[k + 1] < place:
@@ -114,5 +114,6 @@ def _add_spline(mean: Floats, x: Floats, y: Floats, bend: Floats, pivot: Floats)
         width = x[k + 1] - x[k]
         b = (place - x[k]) / width
         a = 1 - b
-        curve = ((a * a - 1) * a * bend[k] + (b * b - 1) * b * bend[k + 1]) * width * width / 6
+        curve = (a * a - 1) * a * curvature[k] + (b * b - 1) * b * curvature[k + 1]
+        curve *= width * width / 6
         mean[place] += (a * y[k] + b * y[k + 1] + curve) / 2

@@ -10,7 +10,7 @@ from pydcg._core.arrays import Floats
 from pydcg._core.compiled import kernel
 from pydcg._core.errors import InputError
 
-MAX_SAMPLES = 50_000  # sample entropy compares all pairs
+MAX_SAMPLES = 50_000  # Sample entropy compares all pairs, so its time grows with the square.
 
 
 def shannon_entropy(signal: ArrayLike) -> float:

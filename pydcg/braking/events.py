@@ -12,9 +12,9 @@ from pydcg._core.compiled import kernel
 from pydcg._core.errors import InputError
 from pydcg._core.options import Kind, Number, Option, verb
 
-WINDOW = 0.5  # [s]
-_ONSET = 0.04  # of the signal's range
-RELEASE = 0.25  # of the onset: below it the pedal counts as released
+WINDOW = 0.5  # A longer window errs less, and decides later [s].
+_ONSET = 0.04  # Braking begins at this share of the signal's range.
+RELEASE = 0.25  # Below this share of the onset, the pedal counts as released.
 
 Pedal = Annotated[
     ArrayLike,
@@ -93,7 +93,8 @@ def _trigger_of(signal: Floats) -> Trigger:
     if signal.size < 2:
         return Trigger(0.0, 1.0)
     low, top = np.percentile(signal, [10, 99.5]).tolist()
-    noise = float(np.median(np.abs(np.diff(signal)))) / 0.954  # if it is white
+    # The median step of white noise is 0.954 of its standard deviation.
+    noise = float(np.median(np.abs(np.diff(signal)))) / 0.954
     rest = float(np.median(signal[signal <= low + 4 * noise]))
     return Trigger(rest, max(_ONSET * (top - rest), min(6 * noise, (top - rest) / 5), 1e-12))
 

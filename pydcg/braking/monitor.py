@@ -91,12 +91,14 @@ class Monitor:
         if is_rough or self._rough_share > MOST_ROUGH:
             return UNKNOWN
         point = FEATURES[model.features](window[None], model.ts_) @ model.projection_
-        apart = fuzzy.distances(point - self.offsets, model.centres_)
-        fits = -np.square(apart / model.spread_) / (2 * WITHIN_DRIVER)  # habits × classes
-        evidence = FORGETTING * self._evidence[:, None] + fits
-        belief = evidence - np.square(self.habits[:, None]) / 2
-        nearest = int(np.logaddexp.reduce(belief, axis=0).argmax())
-        if apart[belief[:, nearest].argmax(), nearest] > model.radii_[nearest] + ROUNDING:
+        # In these tables, rows are the habits that the driver may have, and columns the classes.
+        distances = fuzzy.distances(point - self.offsets, model.centres_)
+        log_likelihood = -np.square(distances / model.spread_) / (2 * WITHIN_DRIVER)
+        evidence = FORGETTING * self._evidence[:, None] + log_likelihood
+        log_posterior = evidence - np.square(self.habits[:, None]) / 2
+        nearest = int(np.logaddexp.reduce(log_posterior, axis=0).argmax())
+        habit = log_posterior[:, nearest].argmax()
+        if distances[habit, nearest] > model.radii_[nearest] + ROUNDING:
             return UNKNOWN
         self._evidence = np.logaddexp.reduce(evidence, axis=1)
         return CLASSES[nearest]

@@ -13,11 +13,12 @@ from pydcg.braking.events import WINDOW, Events, Trigger, find_events
 from pydcg.braking.monitor import CLASSES
 
 TS = 0.01  # [s]
-_SLOT = 4.0  # from one application to the next [s]
-_DEPTH = np.array([22.0, 42.0, 78.0])  # by class [% of travel]
-_RISE = np.array([0.9, 0.55, 0.22])  # by class [s]
-_BETWEEN_DRIVERS, _WITHIN_DRIVER = 0.25, 0.15  # log-normal spread of depth and of rise time
-_NOISE, _TREMOR = 0.4, 0.02  # [% of travel], [share of the travel]
+_SLOT = 4.0  # The time from one application to the next [s].
+_DEPTH = np.array([22.0, 42.0, 78.0])  # How far each class presses the pedal [% of travel].
+_RISE = np.array([0.9, 0.55, 0.22])  # How long each class takes to get there [s].
+_BETWEEN_DRIVERS, _WITHIN_DRIVER = 0.25, 0.15  # The log-normal spread of depth and of rise time.
+_NOISE = 0.4  # The sensor's standard deviation [% of travel].
+_TREMOR = 0.02  # The foot trembles by this share of the present travel.
 _TRIGGER = Trigger(0.0, 3.0)
 
 
@@ -59,9 +60,8 @@ def simulate(
     """
     rng = np.random.default_rng(arguments.seed_or_new(seed))
     kinds = rng.integers(classes, size=applications)
-    factors = rng.lognormal(0, _BETWEEN_DRIVERS, (2, 1)) * rng.lognormal(
-        0, _WITHIN_DRIVER, (2, applications)
-    )
+    habit = rng.lognormal(0, _BETWEEN_DRIVERS, (2, 1))
+    factors = habit * rng.lognormal(0, _WITHIN_DRIVER, (2, applications))
     depth, rise = (np.array([_DEPTH[kinds], _RISE[kinds]]) * factors)[..., None]
     time = np.arange(0, _SLOT, TS) - 0.5
 

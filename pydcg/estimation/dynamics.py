@@ -52,19 +52,23 @@ def motion(
     `steering` is the road wheels' angle, and `wind` a side force that acts 0.3 m ahead of the
     centre of gravity. Left and counter-clockwise are positive.
     """
-    speed = max(speed, 3.0)  # slip angles mean nothing near standstill
+    speed = max(speed, 3.0)  # Slip angles mean nothing near standstill.
     sideways = speed * np.tan(sideslip)
-    most = car.grip * car.mass * GRAVITY / (car.front + car.rear)
+    # Each axle's side force saturates at the grip times its share of the weight.
+    limit_per_metre = car.grip * car.mass * GRAVITY / (car.front + car.rear)
+    front_limit, rear_limit = limit_per_metre * car.rear, limit_per_metre * car.front
     front_slip = steering - np.arctan((sideways + car.front * yaw_rate) / speed)
     rear_slip = -np.arctan((sideways - car.rear * yaw_rate) / speed)
-    front = most * car.rear * np.tanh(car.front_stiffness * front_slip / (most * car.rear))
-    rear = most * car.front * np.tanh(car.rear_stiffness * rear_slip / (most * car.front))
-    front *= np.cos(steering)
+    front_force = front_limit * np.tanh(car.front_stiffness * front_slip / front_limit)
+    rear_force = rear_limit * np.tanh(car.rear_stiffness * rear_slip / rear_limit)
+    front_force *= np.cos(steering)
+
+    ay = (front_force + rear_force + wind) / car.mass
+    speed_rate = ax + sideways * yaw_rate
+    sideways_rate = ay - speed * yaw_rate
     rates = np.empty(4)
-    rates[3] = (front + rear + wind) / car.mass
-    rates[0] = (car.front * front - car.rear * rear + 0.3 * wind) / car.inertia
-    rates[2] = ax + sideways * yaw_rate
-    rates[1] = ((rates[3] - speed * yaw_rate) * speed - sideways * rates[2]) / (
-        speed**2 + sideways**2
-    )
+    rates[0] = (car.front * front_force - car.rear * rear_force + 0.3 * wind) / car.inertia
+    rates[1] = (sideways_rate * speed - sideways * speed_rate) / (speed**2 + sideways**2)
+    rates[2] = speed_rate
+    rates[3] = ay
     return rates

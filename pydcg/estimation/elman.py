@@ -14,7 +14,7 @@ import numpy as np
 from pydcg._core.arrays import Floats, Ints
 from pydcg._core.compiled import kernel, lean_kernel, subroutine
 
-MAX_GAIN = 0.995
+MAX_GAIN = 0.995  # This gives a memory of 200 samples. At 1 a context unit would never change.
 
 
 class Weights(NamedTuple):

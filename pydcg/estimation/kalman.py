@@ -51,27 +51,24 @@ class KalmanFilter(Estimator):
         """
         from scipy.optimize import least_squares
 
-        rows, truth = (
-            arguments.table(inputs, "inputs", 4),
-            arguments.table(targets, "targets")[:, :2],
-        )
+        rows = arguments.table(inputs, "inputs", 4)
+        truth = arguments.table(targets, "targets")[:, :2]
         if truth.shape != (len(rows), 2) or not np.ptp(truth, axis=0).all():
             raise InputError("Give a yaw rate and a sideslip that vary, for each row of inputs.")
-        first = np.array([*self.chassis[4:], *self.noise[:2]])
+        chassis, noise = self.chassis, self.noise
+        untuned = np.array([*chassis[4:], *noise[:2]])
 
-        def errors(changes: Floats) -> Floats:
-            values = (first * np.exp(changes)).tolist()
-            self.chassis, self.noise = (
-                Chassis(*self.chassis[:4], *values[:3]),
-                (*values[3:], *self.noise[2:]),
-            )
+        def tune(log_factors: Floats) -> None:
+            tyres, model_noise = np.split(untuned * np.exp(log_factors), [3])
+            self.chassis = Chassis(*chassis[:4], *tyres.tolist())
+            self.noise = (*model_noise.tolist(), *noise[2:])
+
+        def errors(log_factors: Floats) -> Floats:
+            tune(log_factors)
             return np.ravel((self.predict(rows)[:, :2] - truth) / truth.std(axis=0))
 
-        errors(
-            least_squares(
-                errors, np.zeros(first.size), bounds=(-3, 3), diff_step=1e-3, max_nfev=20
-            ).x
-        )
+        start = np.zeros(untuned.size)
+        tune(least_squares(errors, start, bounds=(-3, 3), diff_step=1e-3, max_nfev=20).x)
         return self
 
     def predict(self, inputs: ArrayLike) -> Floats:
@@ -83,10 +80,8 @@ class KalmanFilter(Estimator):
         Returns:
             Rows of yaw rate [rad/s], sideslip [rad] and speed [m/s].
         """
-        rows, ts = (
-            arguments.table(inputs, "inputs", 4),
-            arguments.number(self.ts, "ts [s]", 1e-4, 0.1),
-        )
+        rows = arguments.table(inputs, "inputs", 4)
+        ts = arguments.number(self.ts, "ts [s]", 1e-4, 0.1)
         variances = np.square(arguments.shaped(self.noise, "noise", 5))
         return _filter(Chassis(*map(float, self.chassis)), rows, ts, variances)
 
@@ -94,12 +89,8 @@ class KalmanFilter(Estimator):
 @kernel
 def _filter(car: Chassis, rows: Floats, ts: float, variances: Floats) -> Floats:
     states, state = np.zeros((len(rows), 3)), np.zeros(3)
-    covariance, spread, slopes, gain = (
-        np.zeros((3, 3)),
-        np.zeros((3, 3)),
-        np.zeros((4, 3)),
-        np.zeros(3),
-    )
+    covariance, half_moved = np.zeros((3, 3)), np.zeros((3, 3))
+    jacobian, gain = np.zeros((4, 3)), np.zeros(3)
     state[2] = rows[0, 3]
     for row in range(len(rows)):
         steering, ax = rows[row, 0], rows[row, 1]
@@ -109,30 +100,32 @@ def _filter(car: Chassis, rows: Floats, ts: float, variances: Floats) -> Floats:
             nudged = motion(car, state[0], state[1], state[2], steering, ax, 0.0)
             state[j] -= 1e-6
             for i in range(4):
-                slopes[i, j] = (nudged[i] - rates[i]) / 1e-6
-        for measured in range(2):  # ay and then speed, one at a time
-            surprise = rows[row, 3] - state[2] if measured else rows[row, 2] - rates[3]
-            total = variances[3 + measured]
+                jacobian[i, j] = (nudged[i] - rates[i]) / 1e-6
+        # Correct the state by the measured ay, and then by the measured speed.
+        for measured in range(2):
+            innovation = rows[row, 3] - state[2] if measured else rows[row, 2] - rates[3]
+            variance = variances[3 + measured]
             for i in range(3):
                 gain[i] = 0.0
                 for j in range(3):
-                    gain[i] += covariance[i, j] * (j == 2 if measured else slopes[3, j])
-                total += gain[i] * (i == 2 if measured else slopes[3, i])
+                    gain[i] += covariance[i, j] * (j == 2 if measured else jacobian[3, j])
+                variance += gain[i] * (i == 2 if measured else jacobian[3, i])
             for i in range(3):
-                state[i] += gain[i] * surprise / total
+                state[i] += gain[i] * innovation / variance
                 for j in range(3):
-                    covariance[i, j] -= gain[i] * gain[j] / total
+                    covariance[i, j] -= gain[i] * gain[j] / variance
+        # Move the state and its covariance on to the next sample.
         rates = motion(car, state[0], state[1], state[2], steering, ax, 0.0)
         for i in range(3):
             states[row, i] = state[i]
             state[i] += ts * rates[i]
             for j in range(3):
-                spread[i, j] = covariance[i, j]
+                half_moved[i, j] = covariance[i, j]
                 for k in range(3):
-                    spread[i, j] += ts * slopes[i, k] * covariance[k, j]
+                    half_moved[i, j] += ts * jacobian[i, k] * covariance[k, j]
         for i in range(3):
             for j in range(3):
-                covariance[i, j] = spread[i, j] + ts * variances[i] * (i == j)
+                covariance[i, j] = half_moved[i, j] + ts * variances[i] * (i == j)
                 for k in range(3):
-                    covariance[i, j] += ts * spread[i, k] * slopes[j, k]
+                    covariance[i, j] += ts * half_moved[i, k] * jacobian[j, k]
     return states

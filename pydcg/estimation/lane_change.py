@@ -9,16 +9,16 @@ from pydcg._core.arrays import Floats
 from pydcg._core.options import Number, Option, Seed, verb
 from pydcg.estimation.dynamics import Chassis, motion
 
-TS = 0.025  # the paper's [s]
+TS = 0.025  # The sample time of the paper [s].
 INPUTS = ("steering_rad", "ax_mps2", "ay_mps2", "wheel_speed_mps")
 TARGETS = ("yaw_rate_radps", "sideslip_rad", "vx_mps")
-_NOISE = (0.0005, 0.05, 0.1, 0.15)  # of each input
-_RUN_UP, _RUN_OUT = 2.0, 2.0  # [s]
-_COURSE = 125.0  # entry 15, change 30, side lane 25, return 25 and exit 30 [m]
-_OFFSET = 3.5  # [m]
-_PREVIEW = 0.55  # how far ahead the driver looks, and more so above 20 m/s [s]
-_GUST = 1500.0  # its peak side force [N]
-_SUBSTEPS = 5
+_NOISE = (0.0005, 0.05, 0.1, 0.15)  # The standard deviation of each input's noise, in its unit.
+_RUN_UP, _RUN_OUT = 2.0, 2.0  # The driving before the course and after it [s].
+_COURSE = 125.0  # Its parts are the entry 15, change 30, side lane 25, return 25 and exit 30 [m].
+_OFFSET = 3.5  # How far the side lane lies to the left [m].
+_PREVIEW = 0.55  # How far ahead the driver looks [s]. Above 20 m/s it grows with the speed.
+_GUST = 1500.0  # The gust's peak side force [N].
+_SUBSTEPS = 5  # The motion is integrated in so many steps for each sample.
 
 
 def lane_centre(x: float) -> float:
@@ -58,11 +58,10 @@ def lane_change(
     car, rng = chassis or Chassis(), np.random.default_rng(arguments.seed_or_new(seed))
     entry = speed / 3.6
     time = np.arange(0, _RUN_UP + _COURSE / entry + _RUN_OUT, TS)
-    gust = (
-        _GUST
-        * rng.choice([-1, 1])
-        * np.exp(-np.square((time - rng.uniform(_RUN_UP, time[-1] - _RUN_OUT)) / 0.4))
-    )
+    gust_side = rng.choice([-1, 1])
+    gust_time = rng.uniform(_RUN_UP, time[-1] - _RUN_OUT)
+    gust = _GUST * gust_side * np.exp(-np.square((time - gust_time) / 0.4))
+    # The state is the yaw rate, the sideslip and the speed.
     state, x, y, heading, steering = np.array([0, 0, entry]), -_RUN_UP * entry, 0.0, 0.0, 0.0
     rows = []
     for wind in gust.tolist():

@@ -52,9 +52,8 @@ class KernelPca(NamedTuple):
         values, vectors = np.linalg.eigh(_kernel(landmarks, landmarks))
         root = vectors[:, values > 1e-8] / np.sqrt(values[values > 1e-8])
         mapped = _kernel(rows[:: len(rows) // 20_000 + 1], landmarks) @ root
-        variances, axes = (
-            part[..., ::-1] for part in np.linalg.eigh(np.atleast_2d(np.cov(mapped.T)))
-        )
+        variances, axes = np.linalg.eigh(np.atleast_2d(np.cov(mapped.T)))
+        variances, axes = variances[::-1], axes[:, ::-1]
         count = np.searchsorted(np.cumsum(variances), CONTRIBUTION * variances.sum()) + 1
         axes = axes[:, :count] / np.sqrt(max(variances[0], 1e-12))
         return cls(landmarks, root @ axes, -mapped.mean(axis=0) @ axes)
@@ -79,7 +78,5 @@ class KernelPca(NamedTuple):
 
 
 def _kernel(rows: Floats, landmarks: Floats) -> Floats:
-    squares = np.einsum("ij,ij->i", rows, rows)[:, None] + np.einsum(
-        "ij,ij->i", landmarks, landmarks
-    )
+    squares = np.square(rows).sum(axis=1, keepdims=True) + np.square(landmarks).sum(axis=1)
     return np.asarray(np.exp((2 * rows @ landmarks.T - squares) / (2 * rows.shape[1])))

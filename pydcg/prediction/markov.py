@@ -19,22 +19,19 @@ from pydcg.sampling.random import Stream, stream
 from pydcg.sampling.walk import Walker, walk, walker_of
 from pydcg.trips.trip import Trip
 
-GRID = Grid(1.0, 1.0, 0.1)  # the paper's
-SLOPE_STEP = 0.005  # the paper's
-_NEARNESS = (
-    0.3,
-    1.0,
-    1.0,
-)  # a step of acceleration says more about the future than one of velocity
+# The steps of the states are those of the paper.
+GRID = Grid(1.0, 1.0, 0.1)
+SLOPE_STEP = 0.005  # [rise over run]
+# What a step of velocity, acceleration and slope counts in the search for the nearest seen state.
+# A step of acceleration says more about the future than one of velocity.
+_STEP_WEIGHTS = (0.3, 1.0, 1.0)
 
 
 def _states(speed: Floats, grade: Floats | None) -> Ints:
     states = to_states(speed, GRID)
-    return (
-        states
-        if grade is None
-        else np.column_stack([states, np.rint(grade[1:] / SLOPE_STEP)]).astype(np.int32)
-    )
+    if grade is None:
+        return states
+    return np.column_stack([states, np.rint(grade[1:] / SLOPE_STEP)]).astype(np.int32)
 
 
 class MarkovPredictor(Predictor):
@@ -44,11 +41,10 @@ class MarkovPredictor(Predictor):
 
     def __init__(self, moves: Ints, counts: Floats, horizon: int) -> None:
         chain = Chain.from_moves(moves, counts)
-        dead = chain.states[chain.outflow == 0]  # as in the paper, such a state stays as it is
-        moves, counts = (
-            np.vstack([moves, np.hstack([dead, dead])]),
-            np.append(counts, [1] * len(dead)),
-        )
+        # As in the paper, a state that the trips never left stays as it is.
+        dead_ends = chain.states[chain.outflow == 0]
+        moves = np.vstack([moves, np.hstack([dead_ends, dead_ends])])
+        counts = np.append(counts, np.ones(len(dead_ends)))
         self.chain = Chain.from_moves(moves, counts)
         self.horizon, self.has_slope = horizon, moves.shape[1] == 6
         self.ranges = _ranges_of(moves.reshape(len(moves), 2, -1))
@@ -63,7 +59,7 @@ class MarkovPredictor(Predictor):
 
     def _speeds(self, history: ArrayLike, grade: ArrayLike | None) -> Floats:
         """The expected path."""
-        return _integrated(history, self._expected[1][self._numbers(history, grade)])
+        return _integrated(history, self._expected[1][self._nearest_states(history, grade)])
 
     def walk(
         self, history: ArrayLike, grade: ArrayLike | None = None, seed: int | None = None
@@ -84,21 +80,21 @@ class MarkovPredictor(Predictor):
 
     def random_paths(self, history: ArrayLike, grade: ArrayLike | None, seed: int | None) -> Floats:
         """`walk` without the warning, for an evaluation, whose errors say more."""
-        starts = self._numbers(history, grade)
+        starts = self._nearest_states(history, grade)
         paths = np.repeat(starts.astype(np.int32)[:, None], self.horizon + 1, axis=1)
         _walk_each(walker_of(self.chain), stream(arguments.seed_or_new(seed)), paths)
         return _integrated(history, self.chain.states[paths[:, 1:], 1])
 
     def _grades(self, history: ArrayLike, grade: ArrayLike) -> Floats:
         latest = self._with_grades(history, grade)[1][:, -1:]
-        numbers = self._numbers(history, grade)
+        numbers = self._nearest_states(history, grade)
         return np.asarray(
             latest + (self._expected[2][numbers] - self.chain.states[numbers, 2:]) * SLOPE_STEP
         )
 
     @cached_property
     def _expected(self) -> Floats:
-        """Columns of the state × states × steps: the mean of that column so many steps on."""
+        """The expected velocity, acceleration and any slope, each as states × steps ahead."""
         steps = [self.chain.states.T.astype(np.float64)]
         for _ in range(self.horizon):
             steps.append(np.array([self.chain.expected(column) for column in steps[-1]]))
@@ -108,15 +104,15 @@ class MarkovPredictor(Predictor):
     def _tree(self) -> Any:
         from scipy.spatial import KDTree
 
-        return KDTree(self.chain.states * _NEARNESS[: 2 + self.has_slope])
+        return KDTree(self.chain.states * _STEP_WEIGHTS[: 2 + self.has_slope])
 
-    def _numbers(self, history: ArrayLike, grade: ArrayLike | None) -> Ints:
+    def _nearest_states(self, history: ArrayLike, grade: ArrayLike | None) -> Ints:
         speeds = recent(history, 2, "history")
         if len(speeds) == 0:
             return np.zeros(0, np.intp)
         grades = self._with_grades(history, grade)[1].ravel() if self.has_slope else None
         states = _states(speeds.ravel(), grades)[::2]
-        return np.asarray(self._tree.query(states * _NEARNESS[: states.shape[1]])[1])
+        return np.asarray(self._tree.query(states * _STEP_WEIGHTS[: states.shape[1]])[1])
 
     def arrays(self) -> dict[str, Any]:
         counts = np.column_stack([self.chain.moves, self.chain.weight])

@@ -13,7 +13,7 @@ from pydcg.prediction.perceptron import Network, forward
 from pydcg.prediction.predictor import HUGE, MAX_HORIZON, Predictor, recent
 
 _DOUBLE = np.dtype(np.float64)
-LEAST_SPREAD = 0.1  # the floor of the spread network's output [√(km/h)]
+LEAST_SPREAD = 0.1  # The least output of the spread network [√(km/h)].
 
 
 class BestPredictor(Predictor):
@@ -107,9 +107,8 @@ class PaperPredictor(Predictor):
 
     def _speeds(self, history: ArrayLike, grade: ArrayLike | None) -> Floats:
         if self.has_slope:
-            return self.network(np.hstack(self._with_grades(history, grade)), 0.0)[
-                :, : self.horizon
-            ]
+            speeds_and_grades = self.network(np.hstack(self._with_grades(history, grade)), 0.0)
+            return speeds_and_grades[:, : self.horizon]
         return self.network(recent(history, self.past, "history"), 0.0)
 
     def _grades(self, history: ArrayLike, grade: ArrayLike) -> Floats:

@@ -65,7 +65,10 @@ def forward(
     high: float,
     step: float,
 ) -> bool:
-    """Fill `outputs`. Returns whether all inputs kept to the range, in steps no larger."""
+    """Fill `outputs`, with no value under `floor`.
+
+    Returns whether all inputs lay from `low` to `high`, and changed by at most `step`.
+    """
     width, first, second, last = int(packed[0]), int(packed[1]), int(packed[2]), int(packed[3])
     values = np.empty(width + first + second + last)
     inside = True

@@ -16,7 +16,7 @@ from pydcg.measures.states import KMH
 from pydcg.trips.vehicle import as_vehicle
 
 MAX_HORIZON = 120  # [s]
-HUGE = 1e4  # no speed or grade is this large
+HUGE = 1e4  # No speed [km/h] or grade is this large, so such a value is refused.
 
 
 class Demand(NamedTuple):

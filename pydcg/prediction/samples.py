@@ -12,7 +12,7 @@ from pydcg._core.errors import InputError
 from pydcg.trips.resampling import resample
 from pydcg.trips.trip import Trip
 
-_LONGEST = 3600  # of a window's past, and of its future [s]
+_LONGEST = 3600  # The limit on a window's past, and on its future [s].
 
 
 class Windows(NamedTuple):

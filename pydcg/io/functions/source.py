@@ -16,7 +16,7 @@ from pydcg._core.ranges import NO_LIMIT
 from pydcg._core.version import __version__
 
 _WIDTH = 80
-_BARE = "    %"  # a comment line without text
+_EMPTY_COMMENT = "    %"
 _NAME = re.compile(r"[A-Za-z][A-Za-z0-9_]{0,62}")
 _KEYWORDS = (
     "break case catch classdef continue else elseif end for function global if otherwise parfor "
@@ -68,7 +68,7 @@ class StepFunction:
         yield from _comment(f"{call} takes one sample.")
         yield from _comment(f"Sample time: {self.ts:.10g} s. Call it once for each sample.")
         for heading, described in (("Inputs:", self.inputs), ("Outputs:", self.outputs)):
-            yield from (_BARE, *_comment(heading))
+            yield from (_EMPTY_COMMENT, *_comment(heading))
             for argument, (first, *others) in described.items():
                 yield from _comment(f"{argument.upper()}: {first}", 5, 7)
                 for paragraph in others:
@@ -80,7 +80,7 @@ class StepFunction:
             "file follows one run at a time.",
             f"Written by pydcg {__version__} for a MATLAB Function block. It needs no Python.",
         ):
-            yield from (_BARE, *_comment(paragraph))
+            yield from (_EMPTY_COMMENT, *_comment(paragraph))
 
 
 def inside(low: float, high: float, step: float) -> str:
@@ -110,8 +110,8 @@ def _comment(text: str, indent: int = 3, hanging: int = 3) -> list[str]:
     return textwrap.wrap(
         plain.replace("%#", "% #"),
         _WIDTH,
-        initial_indent=_BARE + " " * indent,
-        subsequent_indent=_BARE + " " * hanging,
+        initial_indent=_EMPTY_COMMENT + " " * indent,
+        subsequent_indent=_EMPTY_COMMENT + " " * hanging,
         break_on_hyphens=False,
     )
 

@@ -11,8 +11,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-_UINT16, _UTF8, _UTF16 = 4, 16, 17
-WIDE_TYPES = (_UINT16, _UTF16)
+_UINT16, _UTF8, UTF16 = 4, 16, 17
+WIDE_TYPES = (_UINT16, UTF16)
 
 
 class WideText(NamedTuple):

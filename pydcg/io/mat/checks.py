@@ -1,6 +1,6 @@
 """Checks before a MAT file is parsed: its unpacked size, and the tags that SciPy trusts blindly.
 
-A wrong tag, as one damaged byte makes it, would crash the process and not raise.
+One damaged byte can make a tag wrong, and SciPy would then crash the process.
 """
 
 import io
@@ -16,12 +16,15 @@ import numpy as np
 from pydcg._core.errors import FileError
 from pydcg.io.mat.characters import WIDE_TYPES, WideText, is_misread, recoded
 
-HEADER = 128  # [bytes]
-MAX_UNPACKED = 2**31 - 1  # [bytes] in a file, read or written; MATLAB's limit for a v7 variable
+HEADER = 128  # The length of a MAT file's header [bytes].
+# The most that a file may unpack to, when read or written [bytes]. MATLAB has this limit for a
+# variable of version 7.
+MAX_UNPACKED = 2**31 - 1
 MAX_NESTING = 50
-_MATRIX, _COMPRESSED = 14, 15
+# The format's numbers for the types of elements, for the classes of arrays, and for one flag.
+_MATRIX, COMPRESSED = 14, 15
 _DATA_TYPES = frozenset((1, 2, 3, 4, 5, 6, 7, 9, 12, 13, 16, 17, 18))
-_CELL, _STRUCT, _OBJECT, _CHAR, _SPARSE, _FUNCTION, _OPAQUE = 1, 2, 3, 4, 5, 16, 17
+_CELL, _STRUCT, _OBJECT, CHAR, _SPARSE, _FUNCTION, _OPAQUE = 1, 2, 3, 4, 5, 16, 17
 _COMPLEX = 0x800
 
 
@@ -30,7 +33,7 @@ def checked_v5(path: Path, stream: BinaryIO, order: str) -> BinaryIO:
 
     Returns its stream, or where it holds text that SciPy would misread, a copy that it reads right.
     """
-    texts = [_Walk(body, order).wide_texts() for body in _variables(path, stream, order)]
+    texts = [_VariableChecker(body, order).wide_texts() for body in _variables(path, stream, order)]
     if not any(texts):
         return stream
     stream.seek(0)
@@ -54,7 +57,7 @@ def _variables(path: Path, stream: BinaryIO, order: str) -> Iterator[bytes]:
             raise EOFError("it ends inside a variable")
         _check_size(path, total + size)
         body = stream.read(size)
-        if kind == _COMPRESSED:
+        if kind == COMPRESSED:
             unpacker = zlib.decompressobj()
             kind, size = tag.unpack(unpacker.decompress(body, 8))
             _check_size(path, total + size)
@@ -64,26 +67,31 @@ def _variables(path: Path, stream: BinaryIO, order: str) -> Iterator[bytes]:
             yield body
 
 
-class _Walk:
-    """Follows the elements by what each array must hold, as SciPy does. Octave misstates sizes."""
+class _VariableChecker:
+    """Steps through a variable's elements, and raises at one that is wrong.
+
+    Like SciPy it goes by what each array must hold, as Octave misstates the arrays' sizes.
+    """
 
     def __init__(self, data: bytes, order: str) -> None:
-        self._data, self._order, self._at = data, order, 0
+        self._data, self._order, self._position = data, order, 0
         self._tag = struct.Struct(order + "II").unpack_from
         self._texts: list[WideText] = []
 
     def wide_texts(self) -> list[WideText]:
-        """Pass the whole variable. Returns its char arrays that SciPy would misread."""
+        """Step over the whole variable. Returns its char arrays that SciPy would misread."""
         self.array(0)
         return self._texts
 
     def _element(self) -> tuple[int, int]:
-        """Pass one element of plain data. Returns where that lies, and its size."""
-        kind, size = self._tag(self._data, self._at)
-        if kind >> 16:  # a small element holds its data inside the tag
-            kind, size, start, self._at = kind & 0xFFFF, kind >> 16, self._at + 4, self._at + 8
+        """Step over one element of plain data. Returns where that lies, and its size."""
+        kind, size = self._tag(self._data, self._position)
+        if kind >> 16:  # A small element holds its data inside the tag.
+            kind, size, start = kind & 0xFFFF, kind >> 16, self._position + 4
+            self._position += 8
         else:
-            start, self._at = self._at + 8, self._at + 8 + size + -size % 8
+            start = self._position + 8
+            self._position = start + size + -size % 8
         if kind not in _DATA_TYPES or start + size > len(self._data):
             raise ValueError("an element has a wrong type or size")
         return start, size
@@ -93,12 +101,12 @@ class _Walk:
         return struct.unpack_from(f"{self._order}{min(size // 4, 32)}i", self._data, start)
 
     def array(self, depth: int) -> None:
-        """Pass one array, whose own tag has been read."""
+        """Step over one array, whose own tag has been read."""
         if depth > MAX_NESTING:
             raise ValueError(f"it nests deeper than {MAX_NESTING} levels")
         flags, _ = self._integers()
         kind, children = flags & 0xFF, 1
-        shape_at = self._at + 8
+        shape_at = self._position + 8
         shape = (1, 1) if kind == _OPAQUE else self._integers()
         if (
             len(shape) < 2
@@ -114,7 +122,7 @@ class _Walk:
         elif kind in (_STRUCT, _OBJECT):
             (name_length,) = self._integers()
             children = math.prod(shape) * (self._element()[1] // name_length)
-        elif kind == _CHAR:
+        elif kind == CHAR:
             children = 0
             self._characters(shape, shape_at)
         elif kind not in (_FUNCTION, _OPAQUE):
@@ -122,22 +130,22 @@ class _Walk:
             for _ in range(1 + 2 * (kind == _SPARSE) + bool(flags & _COMPLEX)):
                 self._element()
         for _ in range(children):
-            tag, size = self._tag(self._data, self._at)
-            self._at += 8
+            tag, size = self._tag(self._data, self._position)
+            self._position += 8
             if tag != _MATRIX:
                 raise ValueError("an array lacks a part")
             if size:
                 self.array(depth + 1)
 
     def _characters(self, shape: tuple[int, ...], shape_at: int) -> None:
-        element_at = self._at
+        element_at = self._position
         start, size = self._element()
         data_type = self._tag(self._data, element_at)[0] & 0xFFFF
         if data_type in WIDE_TYPES and size == 2 * math.prod(shape):
             units = np.frombuffer(self._data, self._order + "u2", size // 2, start)
             if is_misread(units, data_type):
                 units = units.reshape(shape, order="F")
-                self._texts.append(WideText(units, shape_at, element_at, self._at))
+                self._texts.append(WideText(units, shape_at, element_at, self._position))
 
 
 def check_hdf5(path: Path) -> None:

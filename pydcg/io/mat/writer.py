@@ -15,8 +15,7 @@ from scipy.io.matlab import _mio5 as mio5
 
 from pydcg._core.errors import FileError
 from pydcg.io.mat import checks
-
-_COMPRESSED, _UTF16, _CHAR_CLASS = 15, 17, 4
+from pydcg.io.mat.characters import UTF16
 
 
 class _VariableWriter(mio5.VarWriter5):  # type: ignore[misc]
@@ -32,8 +31,8 @@ class _VariableWriter(mio5.VarWriter5):  # type: ignore[misc]
         for padded, row in zip(units, rows, strict=True):
             padded[: row.size] = row
         units = units.reshape(*(arr.shape or (1,)), -1)
-        self.write_header(units.shape, _CHAR_CLASS)
-        self.write_element(units, mdtype=_UTF16)
+        self.write_header(units.shape, checks.CHAR)
+        self.write_element(units, mdtype=UTF16)
 
     def write(self, arr: Any) -> None:
         """Nameless scalars share their tag, which makes a batch of cycles far quicker to save."""
@@ -68,7 +67,7 @@ def write_variables(
             )
         if packed:
             body = zlib.compress(buffer.getbuffer(), 1)
-            stream.write(struct.pack("=II", _COMPRESSED, len(body)))
+            stream.write(struct.pack("=II", checks.COMPRESSED, len(body)))
             stream.write(body)
         else:
             stream.write(buffer.getbuffer())
