@@ -84,9 +84,26 @@ def fleet(scratch):
 def many_rows(scratch):
     speed = driving(10**6)
     stamps = pd.date_range("2025-01-01", periods=speed.size, freq="s")
-    pd.DataFrame({"timestamp": stamps, "speed_kmh": speed}).to_csv(scratch / "0.csv", index=False)
+    rows = pd.DataFrame({"timestamp": stamps, "speed_kmh": speed}).to_csv(index=False)
+    for number in range(100):  # Empty lines make the files differ, as a copy would count once.
+        (scratch / f"{number}.csv").write_text(rows + "\n" * number)
     for count in (10, 100):
-        in_new_process(f"{count} million rows", [str(scratch / "0.csv")] * count)
+        in_new_process(f"{count} million rows", [str(scratch / f"{k}.csv") for k in range(count)])
+
+
+def small_logs(scratch):
+    """A file for each trip, and ten times as many for the memory."""
+    trips = pydcg.read_trips(SHARED / "reference/inputData_cmap.mat")
+    for number in range(10_000):
+        speed = trips[number % len(trips)].speed.round(2)
+        start = pd.Timestamp("2025-01-01") + pd.Timedelta(hours=number)
+        stamps = pd.date_range(start, periods=speed.size, freq="s")
+        (folder := scratch / str(number // 1000)).mkdir(exist_ok=True)
+        log = pd.DataFrame({"timestamp": stamps, "speed_kmh": speed})
+        log.to_csv(folder / f"{number}.csv", index=False)
+    compare("1000 small logs", scratch / "0", PARSERS["cmap"])
+    in_new_process("1000 small logs", str(scratch / "0"))
+    in_new_process("10 000 small logs", str(scratch))
 
 
 def other_parsers(folder):
@@ -128,6 +145,7 @@ def real_sets(scratch):
 if __name__ == "__main__":
     warnings.simplefilter("ignore")
     parts = {"real": real_sets, "fleet": fleet, "many": many_rows, "limit": largest_file}
+    parts["small"] = small_logs
     for part in sys.argv[1:] or parts:
         with tempfile.TemporaryDirectory() as scratch:
             parts[part](Path(scratch))

@@ -2,7 +2,7 @@ function inputData = readTrips(varargin)
 %READTRIPS Read, clean and split measured driving into trips.
 %   INPUTDATA = PYDCG.READTRIPS(SOURCE) reads a file, a folder, a pattern such as 'logs/*.csv',
 %   a table, or a cell array of these. INPUTDATA is a 1-by-N struct array with the fields
-%   velocity (km/h), Ts (s) and carCharacteristics, then grade, name and signals.
+%   velocity (km/h), Ts (s) and carCharacteristics, then grade, name, signals, start and labels.
 %
 %   Options, as name-value pairs:
 %     'speed'     The speed column's name or number (from 1), where the headers leave a choice.

@@ -1,10 +1,17 @@
 """Ordered work on an executor, with a bounded number of results in memory."""
 
+import multiprocessing
 import os
+import signal
+import sys
+import threading
+import warnings
 from collections import deque
-from collections.abc import Callable, Generator, Iterable, Iterator
-from concurrent.futures import BrokenExecutor, Executor, Future, wait
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from concurrent.futures import BrokenExecutor, Executor, Future, ProcessPoolExecutor, wait
 from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
 from typing import Annotated, TypeAlias, TypeVar
 
 from pydcg._core.errors import InputError, import_extra
@@ -14,6 +21,9 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 HEARTBEAT = 0.1  # between two calls of a `Progress` while nothing gets done [s]
+_JOBS_PER_WORKER = 100  # Fewer jobs of a millisecond do not pay for a fork.
+_MOST_FORKS = 8  # More would wait for the parent, which adds up their results.
+_BATCH = 16  # Jobs go to a fork in batches. Larger ones cost less, and hold more in memory.
 
 Progress: TypeAlias = Callable[[int, int], None]
 """Called with (done, total). An exception that it raises stops the work."""
@@ -82,6 +92,47 @@ def ordered_map(
     finally:
         for _, future in pending:
             future.cancel()
+
+
+def on_all_cores(function: Callable[[Item], Result], items: Sequence[Item]) -> Iterator[Result]:
+    """Like `map`, for many small jobs that hold the GIL. They go to forks of this process.
+
+    A fork starts at once and needs no guard in the caller's script, unlike a new process. Where
+    it is not safe, because of the system or of other threads, the jobs are done here.
+    """
+    workers = min(usable_cores(), _MOST_FORKS, len(items) // _JOBS_PER_WORKER)
+    is_safe = (
+        sys.platform == "linux"
+        and threading.active_count() == 1
+        and multiprocessing.parent_process() is None
+        and Path("/proc/self/exe").resolve().name.startswith("python")  # not inside MATLAB
+    )
+    if workers < 2 or not is_safe:
+        yield from map(function, items)
+        return
+    yield function(items[0])  # This loads the libraries and kernels once for all forks.
+    batches = (items[k : k + _BATCH] for k in range(1, len(items), _BATCH))
+    with ProcessPoolExecutor(workers, multiprocessing.get_context("fork"), _leave_signals) as pool:
+        with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
+            pool.submit(int)  # This forks. Python warns of NumPy's threads, which survive that.
+        for results in ordered_map(partial(_each, function), batches, pool, ahead=2 * workers):
+            yield from results
+
+
+def _each(function: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
+    return list(map(function, items))
+
+
+def _leave_signals() -> None:
+    """A fork leaves Ctrl+C to its parent, and ends when the parent does."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+
+    def follow_parent() -> None:
+        if (parent := multiprocessing.parent_process()) is not None:
+            parent.join()
+            os._exit(1)
+
+    threading.Thread(target=follow_parent, daemon=True).start()
 
 
 @contextmanager

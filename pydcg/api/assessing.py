@@ -27,7 +27,7 @@ from pydcg.io.files import as_path
 from pydcg.io.inputs import refuse_inputs
 from pydcg.io.logs.options import AS_STATED, ReadingOptions
 from pydcg.io.logs.recordings import as_recording
-from pydcg.io.logs.sources import one_recording, whole_recordings
+from pydcg.io.logs.sources import driven_traces, one_recording
 from pydcg.io.tpm_sources import as_tpm, is_tpm_like
 from pydcg.measures import rde
 from pydcg.measures.characteristics import as_dict, measure
@@ -110,7 +110,7 @@ def compare(
         >>> wltc.validation["maxVelocity"].percentile
         100.0
     """
-    return compared(whole_recordings(source, reading), noting_states(as_tpm(tpm)), method, limit)
+    return compared(driven_traces(source, reading), noting_states(as_tpm(tpm)), method, limit)
 
 
 @verb
@@ -176,7 +176,7 @@ def safd_difference(
         >>> pydcg.safd_difference("udds", "urban") < pydcg.safd_difference("hwfet", "urban")
         True
     """
-    traces = whole_recordings(cycle, reading)
+    traces = driven_traces(cycle, reading)
     return comparison.safd_difference(traces, reference_tpm(trips, reading))
 
 

@@ -7,10 +7,10 @@ from functools import partial
 from typing import Any
 
 from pydcg._core.errors import InputError, warn
-from pydcg._core.parallel import Progress, ordered_map
+from pydcg._core.parallel import Progress
 from pydcg.api.references import check_some
 from pydcg.cleaning.account import Account
-from pydcg.io.logs.chunks import Chunk, chunk_trips
+from pydcg.io.logs.chunks import Chunk, chunk_trips, read_each
 from pydcg.io.logs.options import ReadingOptions
 from pydcg.io.logs.review import check_accounts, listed
 from pydcg.io.logs.sources import distinct_chunks
@@ -69,7 +69,7 @@ def _survey_all(
     count = len(chunks) if isinstance(chunks, list) else 0
     surveys: dict[float, list[Survey]] = {}
     accounts: list[Account] = []
-    for survey, account in ordered_map(partial(_survey, fitting), chunks, executor):
+    for survey, account in read_each(partial(_survey, fitting), chunks, executor):
         accounts.append(account)
         if survey is not None:
             same_ts = surveys.setdefault(survey.grid.ts, [])

@@ -1,5 +1,6 @@
 """Reading measured driving."""
 
+from functools import partial
 from typing import Any, NamedTuple
 
 from pydcg._core.arrays import Floats
@@ -10,7 +11,7 @@ from pydcg.api.arguments import Source, Traces
 from pydcg.cleaning.account import LOGGED_TIME, Account, Trips
 from pydcg.cleaning.splitting import name_apart
 from pydcg.io.logs import sources
-from pydcg.io.logs.chunks import chunk_trips
+from pydcg.io.logs.chunks import chunk_trips, read_each
 from pydcg.io.logs.options import AS_STATED, ReadingOptions
 from pydcg.io.logs.review import Question, check_accounts, questions
 from pydcg.trips.trip import Trip
@@ -88,8 +89,7 @@ def before_and_after(source: Source, reading: ReadingOptions = AS_STATED) -> Bef
 def trips_of(source: Any, reading: ReadingOptions, progress: Progress | None = None) -> Trips:
     """`read_trips`, for other verbs."""
     trips, chunks = Trips(), list(sources.distinct_chunks(source, reading))
-    for chunk in chunks:
-        part = chunk_trips(chunk, reading)
+    for part in read_each(partial(chunk_trips, options=reading), chunks):
         trips.extend(part)
         trips.accounts += part.accounts
         if progress is not None:

@@ -65,14 +65,36 @@ def filled(
     lengths = time[1:] - time[:-1]
     is_leap = np.abs(speed[1:] - speed[:-1]) > limits.IMPOSSIBLE * np.maximum(lengths, 1.0)
     gaps = np.flatnonzero((lengths > longest) | is_leap)
-    length, before, after = lengths[gaps], speed[gaps], speed[gaps + 1]
+    whole = Filled(samples, from_track, np.zeros((0, 2)), np.zeros(0))
+    if gaps.size:
+        whole = _across(whole, gaps, track, max_gap, account)
+    return whole._replace(samples=_with_rest_at_ends(whole.samples))
+
+
+def _with_rest_at_ends(samples: Samples) -> Samples:
+    """A log that starts or ends nearly at rest does so at rest."""
+    time, speed = samples
     slowest = near_rest(speed)
+    if 0 < speed[0] < slowest:
+        time, speed = np.append(time[0] - 1, time), np.append(0, speed)
+    if 0 < speed[-1] < slowest:
+        time, speed = np.append(time, time[-1] + 1), np.append(speed, 0)
+    return Samples(time, speed)
+
+
+def _across(
+    log: Filled, gaps: Ints, track: Track | None, max_gap: float, account: Account
+) -> Filled:
+    """The log with the gaps after these samples filled."""
+    samples = time, speed = log.samples
+    slowest = near_rest(speed)
+    length, before, after = time[gaps + 1] - time[gaps], speed[gaps], speed[gaps + 1]
 
     # How long braking into the gap and launching out of it take, if the vehicle stood in it.
     ramps = np.maximum(np.floor(np.array([before, after]) / limits.ORDINARY), 1.0)
     stood = _stood_by_speeds(speed, gaps, length <= max_gap + 1e-6, slowest)
     middle = (before + after) / 2
-    if track is not None and gaps.size:
+    if track is not None:
         distance = _distances(samples, track, gaps)
         known = ~np.isnan(distance)
         stood_there, ramps_there, middle_there = _by_distance(distance, length, before, after)
@@ -97,19 +119,17 @@ def filled(
     speed = speed.copy()
     speed[lone] = 0
     start, end = time[gaps], time[gaps + 1]
-    stops = (before > 0) & (stood | (broken & (before < slowest) & (length > longest)))
-    launches = (after > 0) & (stood | (broken & (after < slowest) & (length > longest)))
+    stops = (before > 0) & (stood | (broken & (before < slowest) & (length >= limits.BRIEF)))
+    launches = (after > 0) & (stood | (broken & (after < slowest) & (length >= limits.BRIEF)))
     ramps = np.where(broken, np.minimum(ramps, length / 3), ramps)
     at_rest, moves_off = start + ramps[0] * stops, end - ramps[1] * launches
     bent = bridged & (middle != (before + after) / 2)
-    # A log that starts or ends nearly at rest does so at rest.
-    edges = [time[k] + way for k, way in ((0, -1.0), (-1, 1.0)) if 0 < speed[k] < slowest]
-    zeros = np.concatenate([at_rest[stops], moves_off[launches], edges])
+    zeros = np.concatenate([at_rest[stops], moves_off[launches]])
     time = np.concatenate([time, zeros, (start + length / 2)[bent]])
     speed = np.concatenate([speed, np.zeros(zeros.size), middle[bent]])
     order = np.argsort(time, kind="stable")
     bridges = [
-        from_track,
+        log.bridges,
         np.column_stack([start, end])[bridged],
         np.column_stack([start, at_rest])[stood & (before >= slowest)],
         np.column_stack([moves_off, end])[stood & (after >= slowest)],
@@ -170,13 +190,17 @@ def _with_legs(samples: Samples, track: Track, longest: float) -> tuple[Samples,
     """The samples with the positions' speed inside each gap that has fixes, and those gaps."""
     time, speed = samples
     ends, legs = track.legs()
+    if legs.size == 0:
+        return samples, np.zeros((0, 2))
     times, speeds = (ends[1:] + ends[:-1]) / 2, 3.6 * legs / np.diff(ends)
-    following = np.searchsorted(time, times).clip(1, time.size - 1)
-    start, end = time[following - 1], time[following]
+    # The positions may also begin before the speed does, and go on after it.
+    bounds = np.concatenate([np.minimum(ends[:1], time[0]), time, np.maximum(ends[-1:], time[-1])])
+    following = np.searchsorted(time, times)
+    start, end = bounds[following], bounds[following + 1]
     inside = (end - start > longest) & (ends[:-1] >= start) & (ends[1:] <= end)
     inside &= np.diff(ends) < 2 * limits.BRIEF
     # A lone fast leg is a receiver that corrects itself, and a slow one is its noise.
-    around = np.pad(speeds, 1, "edge") if speeds.size else np.zeros(2)
+    around = np.pad(speeds, 1, "edge")
     speeds = np.median([around[:-2], speeds, around[2:]], axis=0)
     speeds[speeds < limits.NEAR_REST] = 0
     moves = np.isin(following, following[inside & (speeds > limits.SLOW)])
@@ -186,4 +210,4 @@ def _with_legs(samples: Samples, track: Track, longest: float) -> tuple[Samples,
         np.insert(time, following, times[inside]), np.insert(speed, following, speeds[inside])
     )
     following = np.unique(following)
-    return merged, np.column_stack([time[following - 1], time[following]])
+    return merged, np.column_stack([bounds[following], bounds[following + 1]])

@@ -1,5 +1,7 @@
 import multiprocessing
 import os
+import subprocess
+import sys
 import tracemalloc
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 
@@ -30,6 +32,23 @@ def serial(folder):
 def test_threads_give_the_same_tpm(folder, serial):
     with ThreadPoolExecutor(3) as executor:
         assert same_tpm(pydcg.fit(folder, executor=executor), serial)
+
+
+FORKING = """
+import multiprocessing, sys, pydcg
+from pydcg._core import parallel
+parallel._JOBS_PER_WORKER, parallel.usable_cores, forks = 10, lambda: 2, set()
+tpm = pydcg.fit(sys.argv[1], progress=lambda *_: forks.update(multiprocessing.active_children()))
+pydcg.save_tpm(tpm, sys.argv[2])
+assert len(forks) == (2 if sys.platform == "linux" else 0) and not multiprocessing.active_children()
+assert [len(trips := pydcg.read_trips(sys.argv[1])), len(trips.accounts)] == [150, 150]
+"""
+
+
+def test_all_cores_give_the_same_tpm(folder, serial, tmp_path):
+    """It runs apart, as a process with other threads does not fork."""
+    subprocess.run([sys.executable, "-c", FORKING, folder, tmp_path / "tpm.mat"], check=True)
+    assert same_tpm(pydcg.load_tpm(tmp_path / "tpm.mat"), serial)
 
 
 def test_a_pool_that_loses_a_worker_gives_the_same_tpm(folder, serial):

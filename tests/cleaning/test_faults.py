@@ -150,6 +150,14 @@ def test_a_receiver_that_corrects_itself_at_a_stop_does_not_drive():
     assert np.array_equal(np.trim_zeros(trip.speed), np.trim_zeros(log.kph.to_numpy()))
 
 
+@pytest.mark.parametrize("lost", [0, np.nan])
+def test_the_positions_go_on_where_the_speed_fails_for_good(lost):
+    rng = np.random.default_rng(0)
+    log = clean_drive(rng)
+    failed = log.assign(kph=log.kph.where(log.t < stretch(log, rng, 1, 1)[0], lost))
+    assert pydcg.read_trips(failed).account.km == pytest.approx(log.kph.sum() / 3600, rel=0.02)
+
+
 def test_altitude_that_drifts_at_stops_is_no_slope():
     log = clean_drive(np.random.default_rng(0))
     (trip,) = pydcg.read_trips(log.assign(altitude_m=100 + 0.3 * np.cumsum(log.kph == 0)))

@@ -1,8 +1,12 @@
 """Reading one chunk of a source. Each is read on its own, so any worker can do it."""
 
-from typing import Any, TypeAlias
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Executor
+from contextlib import suppress
+from typing import Any, TypeAlias, TypeVar
 
 from pydcg._core.errors import ChoiceError, Error
+from pydcg._core.parallel import on_all_cores, ordered_map
 from pydcg.cleaning.account import LOGGED_TIME, Account, Trips
 from pydcg.cleaning.splitting import name_apart, without_parking
 from pydcg.io.logs import selection
@@ -14,6 +18,24 @@ from pydcg.trips.trip import Trip
 
 Chunk: TypeAlias = Any
 """A `LogFile`, a DataFrame, a Series, or a list of recordings."""
+
+Result = TypeVar("Result")
+_SMALL_FILE = 2**22  # Larger files are read one at a time, which keeps the memory low [bytes].
+
+
+def read_each(
+    read: Callable[[Chunk], Result], chunks: Iterable[Chunk], executor: Executor | None = None
+) -> Iterator[Result]:
+    """`read` on each chunk, in order. Without an executor, many small files use all cores."""
+    if executor is None and isinstance(chunks, list) and all(map(_is_small_file, chunks)):
+        return on_all_cores(read, chunks)
+    return ordered_map(read, chunks, executor)
+
+
+def _is_small_file(chunk: Chunk) -> bool:
+    with suppress(OSError, ValueError):
+        return isinstance(chunk, LogFile) and chunk.path.stat().st_size <= _SMALL_FILE
+    return False
 
 
 def chunk_trips(chunk: Chunk, options: ReadingOptions, raw: bool = False) -> Trips:

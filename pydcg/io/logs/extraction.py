@@ -14,10 +14,10 @@ from pydcg.cleaning.cleaning import clean
 from pydcg.cleaning.filling import SparseError
 from pydcg.cleaning.log import Log, NoDrivingError, check_size
 from pydcg.io.files import reading
-from pydcg.io.logs.clock import ASSUMED
 from pydcg.io.logs.corrections import Stated
 from pydcg.io.logs.log_file import suffix_of
-from pydcg.io.logs.mapping import MappedTable
+from pydcg.io.logs.mapping.clock import ASSUMED
+from pydcg.io.logs.mapping.mapped_table import MappedTable
 from pydcg.io.logs.options import LOG_TS, ReadingOptions
 from pydcg.io.logs.readers import binary, channels, nmea, other_formats, text, vbo, vecto
 from pydcg.io.logs.readers.long_tables import one_column_per_signal

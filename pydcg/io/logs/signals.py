@@ -60,8 +60,8 @@ def _vehicles(
 ) -> Iterator[tuple[str, list[Samples]]]:
     """Each vehicle's name, and the samples of each signal if it has them all."""
     from pydcg.io.logs import extraction
+    from pydcg.io.logs.mapping.rows import Rows
     from pydcg.io.logs.readers import long_tables, mat_tables
-    from pydcg.io.logs.rows import Rows
     from pydcg.io.logs.table import numbers
 
     account = Account(path.name)

@@ -11,7 +11,7 @@ import pandas as pd
 from pydcg._core.errors import FileError
 from pydcg.cleaning.log import check_size
 from pydcg.io.files import quietly, reading
-from pydcg.io.logs.groups import names_in
+from pydcg.io.logs.mapping.groups import names_in
 from pydcg.io.logs.options import NoColumnError
 from pydcg.io.logs.readers.dialects import Layout, layout_of
 from pydcg.io.logs.table import Table
@@ -67,10 +67,11 @@ def text_tables(path: Path, group: Sequence[str] = ()) -> list[Table]:
 
 def table_of(path: Path, layout: Layout, labels: Collection[int] = ()) -> Table:
     """The rows of a file with this layout. Only the columns that are asked for are parsed."""
-    # With numbers for names, pandas takes those in parse_dates for places among usecols.
-    names = [f"column {k}" for k in range(len(layout.headers))]
+    names = range(len(layout.headers))
 
     def load(chosen: list[int]) -> dict[int, Any]:
+        # Only without usecols does pandas fill up a short first row.
+        parsed = list(names) if layout.ragged else sorted(set(chosen))
         with reading(path, KIND), opened(path) as stream, quietly():
             pieces = pd.read_csv(
                 stream,
@@ -78,19 +79,20 @@ def table_of(path: Path, layout: Layout, labels: Collection[int] = ()) -> Table:
                 header=None,
                 names=names,
                 index_col=False,
-                # Only without usecols does pandas fill up a short first row.
-                usecols=None if layout.ragged else [names[k] for k in chosen],
+                usecols=None if layout.ragged else parsed,
                 skiprows=layout.first,
                 chunksize=_CELLS_AT_ONCE // len(names),
                 low_memory=False,
                 # pandas is fastest at ISO dates while it reads. Where that fails they stay text.
-                parse_dates=[names[k] for k in chosen if k in layout.stamps],
+                parse_dates=[place for place, k in enumerate(parsed) if k in layout.stamps],
                 date_format="ISO8601",
                 cache_dates=False,
                 decimal=layout.decimal,
-                dtype={names[k]: str for k in chosen if k in labels} or None,
+                dtype={k: str for k in chosen if k in labels} or None,
                 keep_default_na=False,
-                na_values={names[k]: [""] if k in labels else _MISSING for k in chosen},
+                na_values={k: [""] if k in labels else _MISSING for k in chosen}
+                if labels
+                else _MISSING,
                 skipinitialspace=layout.padded,
                 encoding=layout.encoding.replace("_", "-"),
                 encoding_errors="replace",
@@ -102,6 +104,6 @@ def table_of(path: Path, layout: Layout, labels: Collection[int] = ()) -> Table:
                 if len(piece) < pieces.chunksize:  # asking for one more is slow
                     break
             frame = pd.concat(frames) if len(frames) > 1 else frames[0]
-        return {k: frame[names[k]] for k in chosen}
+        return {k: frame[k] for k in chosen}
 
     return Table(layout.headers, load)

@@ -11,8 +11,8 @@ from pydcg._core.arrays import Floats, typical
 from pydcg._core.errors import ChoiceError, InputError
 from pydcg.cleaning.account import Account, Column
 from pydcg.cleaning.limits import LONGEST_STEP
-from pydcg.io.logs.clock import ASSUMED, DATES, Clock, clock_of
 from pydcg.io.logs.corrections import Stated
+from pydcg.io.logs.mapping.clock import ASSUMED, DATES, Clock, clock_of
 from pydcg.io.logs.table import Table, without_units
 from pydcg.trips.trip import checked_ts
 

@@ -15,14 +15,14 @@ from pydcg.cleaning.account import Account, Column
 from pydcg.cleaning.corners import are_corners
 from pydcg.cleaning.log import Log
 from pydcg.cleaning.track import Track, agree, speed_from_positions
-from pydcg.io.logs.clock import ASSUMED
 from pydcg.io.logs.corrections import Stated
-from pydcg.io.logs.groups import Group
 from pydcg.io.logs.headers import UNITS, Header, header
-from pydcg.io.logs.rows import Rows
-from pydcg.io.logs.speeds import best_speed
+from pydcg.io.logs.mapping.clock import ASSUMED
+from pydcg.io.logs.mapping.groups import Group
+from pydcg.io.logs.mapping.rows import Rows
+from pydcg.io.logs.mapping.speeds import best_speed
+from pydcg.io.logs.mapping.units import check_slope, speed_column
 from pydcg.io.logs.table import Table, numbers, without_units
-from pydcg.io.logs.units import check_slope, speed_column
 
 SIGNALS = [quantity for quantity in UNITS if quantity not in ("speed", "time")]
 _CHECKED_ROWS = 100_000  # enough to tell a unit by

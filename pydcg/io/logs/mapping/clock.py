@@ -83,7 +83,7 @@ def clock_of(column: Any, stated: Header, dates: Clock | None = None) -> Clock:
 
 def _read(column: Any, stated: Header) -> Clock:
     if column.dtype.kind == "M":
-        return _dated(pd.Series(column))
+        return _dated(column)
     if column.dtype.kind == "m":
         return Clock(_elapsed(np.asarray(column))[0], "durations")
     sample = "0" if column.dtype.kind in "fiu" else _sample(column)
@@ -133,7 +133,7 @@ def _since_1970(seconds: float) -> datetime | None:
 
 def _dated(moments: Any) -> Clock:
     zone = getattr(moments.dtype, "tz", None)
-    seconds, first = _elapsed((moments.dt.tz_convert(None) if zone else moments).to_numpy())
+    seconds, first = _elapsed(np.asarray(moments.dt.tz_convert(None) if zone else moments))
     return Clock(seconds, DATES, origin=_since_1970(first), zone=zone)
 
 

@@ -6,10 +6,10 @@ import numpy as np
 
 from pydcg._core.arrays import Floats
 from pydcg.cleaning.account import Account, Column
-from pydcg.io.logs import groups
 from pydcg.io.logs.corrections import Stated
+from pydcg.io.logs.mapping import groups
+from pydcg.io.logs.mapping.timing import Timing, is_spaced
 from pydcg.io.logs.table import Table
-from pydcg.io.logs.timing import Timing, is_spaced
 
 
 class Rows:

@@ -8,9 +8,9 @@ from pydcg._core.arrays import Floats, typical
 from pydcg._core.errors import ChoiceError
 from pydcg.cleaning.limits import LONGEST_STEP
 from pydcg.io.logs.headers import Header
+from pydcg.io.logs.mapping.units import top_of
 from pydcg.io.logs.options import SPEED_UNITS
 from pydcg.io.logs.table import Table
-from pydcg.io.logs.units import top_of
 
 _AGREEMENT = 0.08  # a speedometer and a GPS differ by less than this share
 

@@ -1,5 +1,7 @@
 """Units that a log's own content shows or contradicts."""
 
+import math
+
 import numpy as np
 
 from pydcg._core.arrays import Floats
@@ -21,16 +23,16 @@ def speed_column(stated: Header, values: Floats, given: str | None, shown: float
 
     `shown` is the km/h in one of the values' units by the positions, or NaN.
     """
-    name, top = stated.text, top_of(values)
+    name = stated.text
     unit = stated.unit("speed")
     if unit is None and given is not None and not stated.has_factor:
         unit = given, SPEED_UNITS[given]
-    misses = {one: abs(np.log(shown / factor)) for one, factor in SPEED_UNITS.items()}
+    misses = {one: abs(math.log(shown / factor)) for one, factor in SPEED_UNITS.items()}
     measured = next((one for one, miss in misses.items() if miss < _NEAR), None)
     if unit is None and measured is not None:
         return Column(name, measured, SPEED_UNITS[measured], ", as its positions show")
     if unit is None and stated.has_factor:
-        answers = {f"{name} [{x:g} km/h]": top * x for x in (0.01, 0.1, 1, 10)}
+        answers = {f"{name} [{x:g} km/h]": top_of(values) * x for x in (0.01, 0.1, 1, 10)}
         raise ChoiceError(
             f"the unit of its column {name!r} is not understood; give speed with a factor and a "
             f"unit, such as {list(answers)[1]!r}",
@@ -43,13 +45,16 @@ def speed_column(stated: Header, values: Floats, given: str | None, shown: float
             f"its column {name!r} states no unit; give unit as one of {', '.join(SPEED_UNITS)}",
             "unit",
             tuple(SPEED_UNITS),
-            {one: top * factor for one, factor in SPEED_UNITS.items()},
+            {one: top_of(values) * factor for one, factor in SPEED_UNITS.items()},
         )
     if stated.by_caller or measured is None or agree(shown / unit[1]):
         return Column(name, *unit)
     if measured == given:
         return Column(name, measured, SPEED_UNITS[measured], ", as its positions show")
-    answers = {f"{name} [{one}]": top * x for one, x in ((measured, SPEED_UNITS[measured]), unit)}
+    answers = {
+        f"{name} [{one}]": top_of(values) * x
+        for one, x in ((measured, SPEED_UNITS[measured]), unit)
+    }
     right, said = answers
     raise ChoiceError(
         f"its column {name!r} is said to be in {unit[0]}, but its positions show {measured}; "
