@@ -89,7 +89,12 @@ def _polished(speed: Floats, ts: float, rules: Rules, account: Account) -> Float
     fastest = limits.SLOW if rules.min_speed else limits.NEAR_REST / 2
     still = 2 * scatter if is_noisy else standstill.STILL
     rests = standstill.resting(speed, ts, fastest, still)
-    if speed[rests].any():
+    at_rest = speed[rests]
+    if 2 * np.count_nonzero(at_rest) > at_rest.size:
+        # A brief stop has no time to wander, but it reads no more than the long ones do.
+        level = min(2 * at_rest.mean(), limits.NEAR_REST / 2)
+        rests = standstill.resting(speed, ts, fastest, max(still, level))
+    if at_rest.any():
         for start, stop in runs_of(rests).tolist():
             readings = speed[start:stop]
             if readings.max() > limits.NEAR_REST:

@@ -89,8 +89,12 @@ def speed_from_positions(time: Floats, position: Floats) -> Floats:
     rows = rows[is_new | np.append(stands, True)[np.cumsum(is_new) - 1]]
     track = Track(time[rows], position[rows, 0], position[rows, 1])
     fixes = np.arange(rows.size)
-    way = np.append(0, np.cumsum(track.distance(fixes[:-1], fixes[1:])))
-    speed[rows] = np.abs(np.gradient(way, track.time)) * 3.6
+    legs = track.distance(fixes[:-1], fixes[1:])
+    speed[rows] = np.abs(np.gradient(np.append(0, np.cumsum(legs)), track.time)) * 3.6
+    # Noise goes to and fro, and so lengthens two short legs more than the line between their ends.
+    both = legs[:-1] + legs[1:]
+    is_short = (both > 0) & (both < POSITION_NOISE)
+    speed[rows[1:-1][is_short]] *= track.distance(fixes[:-2], fixes[2:])[is_short] / both[is_short]
     return speed
 
 
