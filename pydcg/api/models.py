@@ -46,6 +46,7 @@ class Clock(Group):
             "sample time, and by default that of its first log.",
         ),
     ] = None
+    group: Annotated[tuple[str, ...] | None, _READING["group"]] = None
     dbc: Annotated[tuple[str, ...] | None, _READING["dbc"]] = None
 
 

@@ -9,6 +9,7 @@ from support import ROOT
 
 import pydcg
 from pydcg import braking
+from pydcg.api.braking import classify_log
 
 
 def drivers(seeds, classes=2):
@@ -136,7 +137,27 @@ def test_the_commands_offer_only_reading_options_that_act(command):
     assert pydcg.load_model("braking.mat").ts_ == 0.02
     for verb in ("braking train", "braking classify", "estimation train", "estimation run"):
         offered = set(re.findall(r"--(\w+)", command(*verb.split(), "--help")))
-        assert offered & {"speed", "time", "unit", "ts", "group", "rules"} == {"time", "ts"}
+        assert offered & {"speed", "time", "unit", "ts", "group", "rules"} == {
+            "time",
+            "ts",
+            "group",
+        }
+
+
+def test_events_keep_their_time_across_a_gap_and_drivers_stay_apart(command, tmp_path):
+    pedal = pydcg.braking.simulate(seed=5).pedal
+    time = np.arange(pedal.size) / 100
+    later = np.append(time, time + 5000)
+    np.savetxt(tmp_path / "gap.csv", np.c_[later, np.tile(pedal, 2)], "%.3f", ",", header="t,x")
+    command("braking", "train", "gap.csv", "--pedal", "x")
+    model = pydcg.load_model("braking.mat")
+    starts = model.events(pedal.round(3)).starts / 100
+    found = classify_log(model, tmp_path / "gap.csv", "x")
+    assert [start for start, _ in found] == pytest.approx([*starts, *(starts + 5000)], abs=0.011)
+    rows = np.c_[np.tile(time, 2), np.append(pedal, pedal[::-1]), later >= 5000]
+    np.savetxt(tmp_path / "two.csv", rows, "%.3f", ",", header="t,x,who")
+    with pytest.raises(pydcg.InputError, match="holds 2 vehicles"):
+        classify_log(model, tmp_path / "two.csv", "x", group="who")
 
 
 def test_a_real_run(command, shared):

@@ -159,3 +159,17 @@ def test_one_coarse_file_does_not_coarsen_the_rest(fleet):
         assert pydcg.fit(fleet).ts == 1
     said = " ".join(str(warning.message) for warning in warnings)
     assert "slow.mat have a sample only every 5 s" in said and "leaving out slow.csv" in said
+
+
+def test_the_command_and_matlab_select_alike(fleet, command, toolbox):
+    where = "hour=7-9,vehicle=007"
+    assert "2 trips" in command("info", fleet, "--labels", "{vehicle}/*", "--where", where)
+    toolbox(
+        f"""
+        where = struct('hour', [7 9], 'vehicle', '007');
+        trips = pydcg.readTrips('{fleet.as_posix()}', 'labels', '{{vehicle}}/*', 'where', where);
+        assert({{trips.start}}, {{'2024-03-01 07:29:59', '2024-03-02 07:29:59'}});
+        assert(trips(1).labels.vehicle, '007');
+        assert(numel(pydcg.readTrips(trips, 'where', 'weekday=sat')), 1);
+        """
+    )
