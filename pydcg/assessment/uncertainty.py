@@ -83,8 +83,10 @@ def _resampled(values: Floats, groups: Ints, at: float, measured: int) -> Floats
     heights = values[order[(edges[:-1] + edges[1:] - 1) // 2]]
     steps = np.repeat(np.arange(heights.size), np.diff(edges))
 
-    # Groups that are joined at random are still independent of each other.
-    joined = np.random.default_rng(0).permutation(groups.max() + 1) % _MOST_GROUPS
+    # Groups are numbered by their mean, so that the order of the values has no effect. Those that
+    # are joined at random are still independent of each other.
+    ranks = (np.bincount(groups, values) / np.bincount(groups)).argsort().argsort()
+    joined = np.random.default_rng(0).permutation(ranks.size)[ranks] % _MOST_GROUPS
     count = int(joined.max()) + 1
     cells = joined[groups[order]] * heights.size + steps
     sizes = np.bincount(cells, minlength=count * heights.size).reshape(count, -1)

@@ -47,7 +47,9 @@ def name_vehicle(ax: Axes, name: str) -> Axes:
     """Say at the foot of the figure which vehicle the axes are for, once for each vehicle."""
     figure = ax.figure
     width = int(_LETTERS_PER_INCH * figure.bbox.width / figure.dpi)
-    line, present = textwrap.fill(f"Vehicle: {name}.", width), figure.get_supxlabel()
+    # A line breaks only after a comma, so that a number stays with its name.
+    joined = f"Vehicle: {name}.".replace(" ", "~").replace(",~", ", ")
+    line, present = textwrap.fill(joined, width).replace("~", " "), figure.get_supxlabel()
     if line not in present:
         text = f"{present}\n{line}".strip()
         figure.supxlabel(text, fontsize="small", color=GREY, parse_math=False)

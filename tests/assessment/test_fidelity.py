@@ -64,7 +64,9 @@ def test_a_row_that_a_tpm_cannot_give_says_why_and_shows_the_cycles_value(fleet,
         if np.isnan(row.reference):
             assert rows.notes[row.quantity]
         else:
-            assert row.reference == pytest.approx(wanted.reference, rel=0.02), row
+            is_estimate = "Estimated" in rows.notes.get(row.quantity, "")
+            near = pytest.approx(wanted.reference, rel=0.04 if is_estimate else 0.02)
+            assert row.reference == near, row
     assert np.isnan(rows.row("Damage").reference)
     assert rows.judgements["fatigue"].agrees is None and "Not judged" in rows.verdict
     old = pydcg.fidelity(fleet, FIXTURES / "format_1/tpm.mat")

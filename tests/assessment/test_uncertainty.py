@@ -29,6 +29,11 @@ def test_more_values_of_the_same_groups_do_not_narrow_it():
     assert many == pytest.approx(interval(values, groups, 95))
 
 
+def test_the_order_of_the_values_and_the_groups_numbers_have_no_effect():
+    values, groups = fleet(np.random.default_rng(1), 0.5, 0.5)
+    assert interval(values[::-1], 99 - groups[::-1], 95) == interval(values, groups, 95)
+
+
 def test_a_large_sample_has_the_textbooks_interval():
     values = np.random.default_rng(1).normal(size=100_000)
     low, high = interval(values, np.arange(values.size), 50)
