@@ -17,25 +17,21 @@ Limits: TypeAlias = Mapping[str, tuple[float, float]]
 
 
 class Ranking:
-    """The trips' values of the 28 variables, of `energy`, and of weighted sums of variables."""
+    """The trips' values of the 28 variables, and of weighted sums of them."""
 
     def __init__(self, statistics: Floats, mixtures: Mapping[str, Floats] | None = None) -> None:
         self.mixtures = dict(mixtures or {})
-        self.names = (*NAMES, ENERGY, *self.mixtures)
+        self.names = (*NAMES, *self.mixtures)
         self.index = {name: k for k, name in enumerate(self.names)}
         self.trips = self.extended(statistics)
         self._ordered = np.ascontiguousarray(np.sort(self.trips, axis=0).T)
 
     def extended(self, values: Floats) -> Floats:
-        """The 28 values along the last axis, then the others."""
-        extended = np.empty((*values.shape[:-1], len(self.names)))
-        extended[..., : len(NAMES)] = values
-        extended[..., len(NAMES)] = (
-            values[..., INDEX["MTF"]] * values[..., INDEX["drivingDistance"]]
-        )
-        for k, weights in enumerate(self.mixtures.values(), len(NAMES) + 1):
-            extended[..., k] = (np.nan_to_num(values) * weights).sum(axis=-1)
-        return extended
+        """The 28 values along the last axis, then the weighted sums."""
+        if not self.mixtures:
+            return values
+        sums = [(np.nan_to_num(values) * weights).sum(axis=-1) for weights in self.mixtures.values()]
+        return np.concatenate([values, np.stack(sums, axis=-1)], axis=-1)
 
     def percentiles(self, extended: Floats) -> Floats:
         """Where values lie among the trips."""
@@ -47,10 +43,11 @@ class Bands:
     """What a cycle is validated on.
 
     Attributes:
-        required: The limits that it must meet, by the ranking's names.
+        required: The limits that it must meet, by the ranking's names or those of `TRIP_FIGURES`.
         basis: Where they come from, as in "the middle 25 % of the trips".
         limit: The width of the trips' own bands, which are shown for the other variables [%].
         stand_ins: What is judged in place of a variable.
+        ranks: The percentiles at which the bands on figures lie, where those are known.
     """
 
     ranking: Ranking
@@ -58,6 +55,12 @@ class Bands:
     basis: str = ""
     limit: float = np.nan
     stand_ins: dict[str, str] = field(default_factory=dict)
+    ranks: Mapping[str, float] = field(default_factory=dict)
+
+    @cached_property
+    def figures(self) -> list[str]:
+        """What is required that only a whole speed trace shows, such as its energy."""
+        return [name for name in self.required if name not in self.ranking.index]
 
     @cached_property
     def _edges(self) -> tuple[Floats, Floats, Flags]:
@@ -67,37 +70,40 @@ class Bands:
         if self.limit == self.limit:
             edges = band_edges(self.ranking.trips, self.limit)
         for name, limits in self.required.items():
-            edges[:, self.ranking.index[name]] = limits
+            if name in self.ranking.index:
+                edges[:, self.ranking.index[name]] = limits
         return edges[0], edges[1], np.array([name in self.required for name in names])
 
-    def hold(self, values: Floats) -> bool:
-        """Whether all that is required of the 28 values lies in its band."""
-        return bool(_hold(self.ranking.extended(values), *self._edges))
+    def missed(self, values: Floats, figures: Mapping[str, float] | None = None) -> list[str]:
+        """What is required of the 28 values and of any figures, and lies outside its band."""
+        names = [name for name, check in self._figure_checks(figures).items() if not check.inside]
+        low, high, required = self._edges
+        extended = self.ranking.extended(values)
+        inside = (low - TOLERANCE <= extended) & (extended <= high + TOLERANCE)
+        return names + [self.ranking.names[k] for k in (required > inside).nonzero()[0]]
 
-    def check(self, values: Floats) -> Validation:
-        """Where the 28 values lie."""
+    def check(self, values: Floats, figures: Mapping[str, float] | None = None) -> Validation:
+        """Where the 28 values and any figures lie."""
         extended, (low, high, required) = self.ranking.extended(values), self._edges
         percentiles, count = self.ranking.percentiles(extended), len(NAMES)
         components = {
             name: Check(extended.item(k), low.item(k), high.item(k), percentiles.item(k), True)
             for k, name in enumerate(self.ranking.names[count:], count)
             if required[k]
-        }
+        } | self._figure_checks(figures)
         columns = values, low[:count], high[:count], percentiles[:count], required[:count]
         return Validation(*columns, self.limit, components, self.stand_ins, self.basis)
+
+    def _figure_checks(self, figures: Mapping[str, float] | None) -> dict[str, Check]:
+        return {
+            name: Check(value, *self.required[name], self.ranks.get(name, np.nan), True)
+            for name, value in (figures or {}).items()
+        }
 
 
 def band_edges(statistics: Floats, limit: float) -> Floats:
     """Two rows: the lower and the upper edge of each variable's middle `limit` percentiles."""
     return np.percentile(statistics, [50 - limit / 2, 50 + limit / 2], axis=0, method="hazen")
-
-
-@kernel
-def _hold(values: Floats, low: Floats, high: Floats, required: Flags) -> bool:
-    missed = 0
-    for k in range(values.size):
-        missed += required[k] and not low[k] - TOLERANCE <= values[k] <= high[k] + TOLERANCE
-    return missed == 0
 
 
 @kernel

@@ -9,7 +9,8 @@ from functools import partial
 from pydcg._core.errors import InputError
 from pydcg._core.parallel import HEARTBEAT, Progress, ordered_map
 from pydcg.cycles.cycle import Cycle
-from pydcg.cycles.plan import Pause, plan_for
+from pydcg.cycles.attempt import Pause
+from pydcg.cycles.purposes.choice import plan_for
 from pydcg.cycles.request import Request
 from pydcg.model.tpm import TPM
 
@@ -27,7 +28,7 @@ def generate_batch(
     progress: Progress | None,
 ) -> list[Cycle]:
     """The seed's cycles with these numbers, counted from 0."""
-    count, steps = len(numbers), plan_for(tpm, request).aims.steps
+    count, steps = len(numbers), plan_for(tpm, request).purpose.steps
     if count * steps > MAX_SAMPLES:
         raise InputError(
             f"{count:,} such cycles would hold over {MAX_SAMPLES:,} samples; "

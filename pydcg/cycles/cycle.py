@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -26,6 +26,18 @@ _HEADLINE = {
 }
 
 
+class Origin(NamedTuple):
+    """The measured trip that a fleet cycle follows, and that trip's vehicle.
+
+    Attributes:
+        trip: Its row in the TPM's table of trips, from 1.
+        owner: The number of the vehicle that drove it; 0 if the TPM cannot tell vehicles apart.
+    """
+
+    trip: int
+    owner: int
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class Cycle:
     """A driving cycle, as the thesis's N states and as the N+1 samples that a simulator gets.
@@ -42,9 +54,12 @@ class Cycle:
             another program's.
         grade: Rise over run at each sample [-]; None on a level road.
         settings: The arguments that make this cycle again, the seed among them.
-        vehicle: The car that its MTF is measured with: that of the TPM's trips.
+        vehicle: The one that it was generated for, or else that of the measured trips. Its MTF is
+            always for the latter, so that it can be compared with theirs.
         start: When it begins, in local time; None for a cycle without a clock.
         labels: What it belongs to, such as `{"vehicle": "7"}`.
+        time_lost: How much longer it lasts because of its vehicle's limits [s].
+        origin: The measured trip behind it, where it is one of a sample of the fleet.
     """
 
     velocity: Floats
@@ -59,6 +74,8 @@ class Cycle:
     vehicle: Vehicle = DEFAULT_VEHICLE
     start: datetime | None = None
     labels: dict[str, str] = field(default_factory=dict)
+    time_lost: float = 0.0
+    origin: Origin | None = None
 
     @classmethod
     def of_trace(cls, trace: Trip, vel_res: float = VEL_RES, acc_res: float = ACC_RES) -> "Cycle":
@@ -117,10 +134,19 @@ def settings_of(cycles: Sequence[Cycle]) -> dict[str, Any] | None:
 
 
 def validated_on(cycles: Sequence[Cycle]) -> str:
-    """The bands that cycles of one request met, in a sentence; empty without any."""
-    validation = cycles[0].validation
-    if validation is None or not (validation.variables or validation.components):
-        return ""
-    is_shared = all(c.validation and c.validation.basis == validation.basis for c in cycles)
-    basis = validation.basis if is_shared else "bands around a trip of its own"
-    return f"{'Within' if is_shared else 'Each within'} {basis} on: {validation.listing()}."
+    """The bands that cycles of one request met, and the time that they lost; empty without any."""
+    validations = [cycle.validation for cycle in cycles if cycle.validation is not None]
+    listings = {one.listing() for one in validations if one.variables or one.components}
+    sentences = []
+    if listings:
+        is_shared = len({one.basis for one in validations}) == 1
+        start = f"Within {validations[0].basis}" if is_shared else "Each follows a trip of its own,"
+        bands = "on" if is_shared else f"within bands on {'at least' * (len(listings) > 1)}".strip()
+        sentences.append(f"{start} {bands}: {min(listings, key=len)}.")
+    if lost := sum(cycle.time_lost for cycle in cycles):
+        slowed, free = sum(c.time_lost > 0 for c in cycles), sum(c.duration for c in cycles) - lost
+        sentences.append(
+            f"The vehicle's limits slow {slowed} of {len(cycles)} cycles, and add "
+            f"{lost:,.0f} s ({lost / free:.1%}) to their time."
+        )
+    return " ".join(sentences)

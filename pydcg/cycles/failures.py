@@ -1,34 +1,40 @@
-"""A sampler's failure, in the user's words."""
+"""Why no cycle was found, in the user's words."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections import Counter
+from collections.abc import Sequence
 
 from pydcg._core.errors import NoCycleError
 from pydcg.sampling.task import NoPathError
 
-
-@contextmanager
-def explaining() -> Iterator[None]:
-    """Turns a `NoPathError` into a `NoCycleError` that says what to loosen."""
-    try:
-        yield
-    except NoPathError as error:
-        raise NoCycleError(_sentence(error), error.names) from None
+_NAMED = 3  # of the targets that were missed most often
 
 
-def _sentence(error: NoPathError) -> str:
+def no_cycle(missed: Counter[str], advice: str, error: NoPathError | None = None) -> NoCycleError:
+    """The error, from what finished cycles `missed`, or else from the sampler's own `error`."""
+    if missed or error is None:
+        names = [name for name, _ in missed.most_common(_NAMED)]
+        return NoCycleError(f"No cycle was found that meets {_listed(names)}; {advice}.", (*names,))
+    return explained(error, advice)
+
+
+def explained(error: NoPathError, advice: str = "") -> NoCycleError:
+    """A sampler's failure. Without any try, its bans leave no way, and need no `advice`."""
     names = error.names
     if error.tries == 0:
-        return f"The limits on {', '.join(names)} leave no way to drive off and stop; loosen them."
-    if error.shares:
+        text = f"The limits on {', '.join(names)} leave no way to drive off and stop; loosen them."
+    elif error.shares:
         pairs = zip(names, error.shares, strict=True)
         met = ", ".join(f"{name} (met by {100 * share:.2g} %)" for name, share in pairs)
-        return (
+        text = (
             f"None of {error.tries:,} cycles was valid, mostly because of {met}; "
-            "raise limit, validate on fewer variables, or use the sampler search."
+            f"use the sampler search, or {advice}."
         )
-    listed = " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]])) or "the request"
-    return (
-        f"No cycle was found that meets {listed}{' together' * (len(names) > 1)}; "
-        "raise limit, validate on other variables, or loosen the request."
-    )
+    else:
+        text = f"No cycle was found that meets {_listed(names)}; {advice}."
+    return NoCycleError(text, names)
+
+
+def _listed(names: Sequence[str]) -> str:
+    if len(names) > 1:
+        return f"{', '.join(names[:-1])} and {names[-1]} together"
+    return names[0] if names else "the request"

@@ -1,134 +1,123 @@
-"""A request on a TPM, and the cycles that meet it both as states and as a speed trace."""
+"""The one way from a purpose to a cycle: find a walk, finish it, and measure it in full."""
 
-import math
-from collections.abc import Callable
-from functools import lru_cache
+from collections import Counter
+from typing import Any
 
 import numpy as np
 
 from pydcg._core.arrays import Floats, Ints
 from pydcg._core.compiled import kernel
-from pydcg._core.errors import InputError, NoCycleError
-from pydcg.cycles.aims import Aim, Aims, route_aim, typical_aim
-from pydcg.cycles.cycle import Cycle
-from pydcg.cycles.failures import explaining
-from pydcg.cycles.fleet.following import Fleet
+from pydcg.cycles.attempt import Attempt, Miss, Pause, Purpose, Requirements
+from pydcg.cycles.cycle import Cycle, Origin
+from pydcg.cycles.failures import no_cycle
+from pydcg.cycles.finishing.hills import hills_for
+from pydcg.cycles.finishing.limits import Caps, driven
 from pydcg.cycles.request import Request
-from pydcg.cycles.routes.joining import RouteSearch
-from pydcg.cycles.slope.hills import TripHills
-from pydcg.cycles.slope.profiles import Slopes
 from pydcg.cycles.space import space_of
 from pydcg.cycles.trace import speed_trace
-from pydcg.measures import rde
 from pydcg.measures.characteristics import as_dict, measure
-from pydcg.measures.energy import is_drivable, wheel_energy_per_km
 from pydcg.measures.states import Grid, to_states
 from pydcg.measures.sums import road_load
+from pydcg.measures.trip_figures import TRIP_FIGURES
 from pydcg.model.tpm import TPM
-from pydcg.sampling.random import Stream, generator, stream
-from pydcg.sampling.task import paths_of
-from pydcg.trips.grade import positions
+from pydcg.sampling.random import Stream, stream
+from pydcg.sampling.task import NoPathError, paths_of
 from pydcg.trips.trip import Trip
-from pydcg.trips.vehicle import GRAVITY
 
-Pause = Callable[[], object]
-"""Called every tenth of a second or so. It raises to stop the search."""
-
-_RDE_MARGINS = (0.9, 0.98)  # of the allowed net climb and ascent, which the check measures anew
-_MOST_ROADS = 30  # that may miss the asked energy, before that counts as impossible
+_Walk = tuple[Floats, Floats, Floats]
+"""The velocities, the accelerations and the 28 values of the states that gave a speed trace."""
 
 
 class Plan:
     """Makes cycle number k of a seed. Threads may share one plan."""
 
-    def __init__(self, tpm: TPM, request: Request) -> None:
-        self.tpm, self.request = tpm, request
-        self._states, self._load = space_of(tpm).chain.states, road_load(tpm.vehicle)
-        self._settings, self._slopes = request.settings(), slopes_for(tpm, request)
-        self._hills = None if self._slopes is None else TripHills(tpm)
-        self.aims: Aims
-        with explaining():
-            if request.follows_trips:
-                self.aims = Fleet(tpm, request)
-            else:
-                self.aims = (typical_aim if request.route is None else route_aim)(tpm, request)
+    def __init__(self, tpm: TPM, request: Request, purpose: Purpose) -> None:
+        self.tpm, self.request, self.purpose = tpm, request, purpose
+        self._states, self._settings = space_of(tpm).chain.states, request.settings()
+        self._hills = hills_for(tpm, request)
 
     def cycle(self, seed: int, number: int, pause: Pause = lambda: None) -> Cycle:
-        """A valid cycle, or `NoCycleError`."""
-        rng = stream(seed, number)
-        with explaining():
-            for aim in self.aims.of_cycle(seed, number):
-                for path in paths_of(aim.sampler, rng, pause):
-                    if cycle := self._finished(path, aim, rng, pause):
-                        cycle.settings.update(self._settings, seed=seed, number=number + 1)
-                        return cycle
-        raise NoCycleError("No cycle was found; loosen the request.")
+        """A cycle that meets all that is asked, or `NoCycleError`."""
+        course = self.purpose.course(seed, number, pause)
+        cycle = self.cycle_on(course, stream(seed, number), pause)
+        cycle.settings.update(self._settings, seed=seed, number=number + 1)
+        return cycle
 
-    def _finished(self, path: Ints, aim: Aim, rng: Stream, pause: Pause) -> Cycle | None:
-        """The cycle of a path, unless it or its speed trace misses the request."""
-        tpm, request, bands = self.tpm, self.request, aim.bands
-        states, velocity, acceleration = _along(self._states, path, tpm.grid)
-        values = measure(states, tpm.grid, self._load)
-        if not bands.hold(values):
-            return None
-        speed = speed_trace(velocity, acceleration, tpm.grid)
-        if isinstance(aim.sampler, RouteSearch):
-            speed = np.minimum(speed, aim.sampler.caps(positions(speed, tpm.ts)))
-        if not bands.hold(measure(to_states(speed, tpm.grid), tpm.grid, self._load)):
-            return None
-        if aim.length is not None and not aim.length.is_met_by(velocity, speed, tpm.ts):
-            return None
-        trace = Trip.unchecked(speed, tpm.ts, tpm.vehicle, None, "", {})
-        if request.vehicle is not None and not is_drivable(trace, request.vehicle):
-            return None
-        self._add_grade(trace, aim, rng, pause)
-        if request.route == "rde" and not rde.check_rde(trace).passed:
-            return None
-        measured = as_dict(values), tpm.name, bands.check(values), trace.grade
-        return Cycle(velocity, acceleration, speed, tpm.ts, *measured, vehicle=tpm.vehicle)
+    def cycle_on(self, course: Any, rng: Stream, pause: Pause) -> Cycle:
+        """A cycle on one of the purpose's courses."""
+        attempts, miss = self.purpose.attempts(course, rng, pause), None
+        missed: Counter[str] = Counter()
+        try:
+            while True:
+                attempt = attempts.send(miss)
+                for path in paths_of(attempt.sampler, rng, pause):
+                    if isinstance(result := self._from_walk(path, attempt, rng), Cycle):
+                        return result
+                    miss = result._replace(path=path)
+                    missed.update(miss.names)
+        except StopIteration:
+            raise no_cycle(missed, self.purpose.advice(course)) from None
+        except NoPathError as error:
+            raise no_cycle(missed, self.purpose.advice(course), error) from None
 
-    def _add_grade(self, trace: Trip, aim: Aim, rng: Stream, pause: Pause) -> None:
-        if self._slopes is None or self._hills is None:
-            return
-        if (tolerance := self.request.mtf_tolerance) is not None:
-            hills = self._hills.median
-        elif aim.trip is not None:
-            hills = self._hills.like(aim.trip, trace.distance)
-        else:
-            hills = self._hills.like_any(generator(rng).random(), trace.distance)
-        for _ in range(_MOST_ROADS):
-            trace.grade = self._slopes.profile(trace, hills, rng, pause)
-            if tolerance is None:
-                return
-            miss = wheel_energy_per_km(trace, trace.vehicle) / hills.mtf - 1
-            if abs(miss) <= tolerance / 100:
-                return
-            # Relief alone did not get there, so the next road rises or falls by what is missing.
-            height = miss * hills.mtf * trace.distance * 3.6e6 / (trace.vehicle.mass * GRAVITY)
-            hills = hills._replace(climb=hills.climb - height)
-        raise NoCycleError(
-            "No road was found that keeps the energy within mtf_tolerance; raise that or "
-            "max_climb, or pass grade=False.",
-            ("MTF",),
+    def _from_walk(self, path: Ints, attempt: Attempt, rng: Stream) -> Cycle | Miss:
+        grid, required = self.tpm.grid, attempt.requirements
+        states, velocity, acceleration = _along(self._states, path, grid)
+        values = measure(states, grid, road_load(attempt.vehicle))
+        if required.on_walk is not None and (names := required.on_walk.missed(values)):
+            return Miss(names, {})
+        speed = speed_trace(velocity, acceleration, grid)
+        walk: _Walk | None = velocity, acceleration, values
+        if attempt.shaped is not None:
+            speed, walk = attempt.shaped(speed), None
+        trace = Trip.unchecked(speed, grid.ts, attempt.vehicle, None, self.tpm.name, {})
+        if self._hills is not None:
+            trace.grade = self._hills.grade(trace, attempt.relief(trace, rng), rng)
+        return self.finished(trace, required, walk, attempt.caps, attempt.origin)
+
+    def finished(
+        self,
+        free: Trip,
+        required: Requirements,
+        walk: _Walk | None = None,
+        caps: Caps | None = None,
+        origin: Origin | None = None,
+    ) -> Cycle | Miss:
+        """The cycle of a trace within its vehicle's and its road's limits, or what it misses.
+
+        The states of the `walk` become the cycle's own, unless a limit changes the trace.
+        """
+        grid, vehicle = self.tpm.grid, self.request.vehicle or free.vehicle
+        trace, time_lost = driven(free, self.request.vehicle, caps)
+        states = to_states(trace.speed, grid)
+        of_trace = measure(states, grid, road_load(free.vehicle))
+        bands = required.bands if trace is free else required.when_slowed or required.bands
+        figures = {name: TRIP_FIGURES[name](trace, vehicle) for name in bands.figures}
+        if walk is None or trace is not free:
+            walk = states[:, 0] * grid.vel_res, states[:, 1] * grid.acc_res, of_trace
+        velocity, acceleration, values = walk
+
+        names = bands.missed(of_trace, figures) or bands.missed(values)
+        if required.length and not required.length.is_met_by(velocity, trace.speed, grid.ts):
+            names.append(required.length.name)
+        if required.broken_rules is not None:
+            names += required.broken_rules(trace)
+        if names:
+            lengths = {"duration": trace.duration, "distance": trace.distance}
+            return Miss(names, as_dict(of_trace) | figures | lengths)
+        return Cycle(
+            velocity,
+            acceleration,
+            trace.speed,
+            grid.ts,
+            as_dict(values),
+            self.tpm.name,
+            bands.check(values, figures),
+            trace.grade,
+            vehicle=vehicle,
+            time_lost=time_lost,
+            origin=origin,
         )
-
-
-@lru_cache(maxsize=4)
-def plan_for(tpm: TPM, request: Request) -> Plan:
-    """The plan, kept for callers who ask for one cycle at a time."""
-    return Plan(tpm, request)
-
-
-def slopes_for(tpm: TPM, request: Request) -> Slopes | None:
-    """What makes the request's grade profiles; None on a level road."""
-    if (request.grade or request.max_climb is not None) and tpm.terrain is None:
-        raise InputError(f"The TPM {tpm.name!r} has no grade; fit it on trips with altitude.")
-    if request.grade is False or tpm.terrain is None:
-        return None
-    climb, gain = math.inf if request.max_climb is None else request.max_climb, math.inf
-    if request.route == "rde":
-        climb, gain = min(climb, _RDE_MARGINS[0] * rde.MAX_CLIMB), _RDE_MARGINS[1] * rde.MAX_GAIN
-    return Slopes(tpm.terrain, request.vehicle, climb, gain)
 
 
 @kernel

@@ -5,11 +5,12 @@ from typing import Annotated, Any
 
 from pydcg._core.errors import InputError
 from pydcg._core.options import Choice, Flag, Group, Kind, Number, Option
-from pydcg.cycles.routes.route import Route, checked_route
+from pydcg.cycles.roads.route import Route, checked_route
 from pydcg.cycles.validation import LIMIT
-from pydcg.cycles.wishes import checked_bands, checked_percentiles
+from pydcg.cycles.band_parsing import checked_bands, checked_percentiles
 from pydcg.measures.variables import named
 from pydcg.model.selection.methods import METHODS
+from pydcg.trips.road import Road
 from pydcg.trips.vehicle import Vehicle, vehicle_option
 
 DURATION = Number(30, 48 * 3600)
@@ -32,7 +33,7 @@ Limit = Annotated[
     ),
 ]
 LimitingVehicle = Annotated[
-    Vehicle | None, vehicle_option("Cycles keep within its max_power and grip.")
+    Vehicle | None, vehicle_option("Cycles keep within its max_power, grip and max_speed, and carry it.")
 ]
 Grade = Annotated[
     bool | None,
@@ -103,7 +104,8 @@ class Request(Group):
     percentiles: Annotated[
         tuple[tuple[str, float], ...] | None,
         Option(
-            "Cycles like the trips at these percentiles, by variable or a trip's energy.",
+            "Cycles at these percentiles of the fleet, or of the drives over a road: by variable, "
+            "or by a trip's energy, battery, heat, damage or held power such as power_300s.",
             Kind(checked_percentiles),
             topic="Purpose",
             example="energy=95",
@@ -158,16 +160,16 @@ class Request(Group):
 
     @property
     def follows_trips(self) -> bool:
-        """Whether each cycle is searched after one measured trip."""
+        """Whether each cycle follows one measured trip, unless a road is given."""
         return self.target == "fleet" or self.percentiles is not None
 
     def _unused(self) -> dict[str, tuple[str, ...]]:
         """Options that have no effect beside the others, under the reason why."""
         validating = ("method", "variables", "limit", "statistic", "sampler", "mtf_tolerance")
         cases = {
-            "A route's legs decide how it is driven": (
+            "A road decides how it is driven": (
                 self.route is not None,
-                (*validating, "duration", "target", "percentiles", "bands"),
+                (*validating, "duration", "target", "bands"),
             ),
             "Such cycles have the bands of the trips that they follow": (
                 self.follows_trips,
@@ -175,6 +177,11 @@ class Request(Group):
             ),
             "Percentiles choose which trips to follow": (self.percentiles is not None, ("target",)),
             "The RDE rules set the distance": (self.route == "rde", ("distance",)),
+            "A road has its own length": (isinstance(self.route, Road), ("distance",)),
+            "This road has its own hills": (
+                isinstance(self.route, Road) and self.route.grade is not None,
+                ("max_climb",),
+            ),
             "Your own variables replace the method's": (
                 self.variables is not None,
                 ("method", "statistic"),
@@ -194,10 +201,7 @@ class Request(Group):
     def settings(self) -> dict[str, Any]:
         """The options that were used, as `generate` takes them."""
         unused = self.without_effect
-        used = asdict(
-            self,
-            dict_factory=lambda pairs: {
-                name: value for name, value in pairs if value is not None and name not in unused
-            },
-        )
+        used = {k: v for k, v in vars(self).items() if v is not None and k not in unused}
+        if self.vehicle is not None:
+            used["vehicle"] = {k: v for k, v in vars(self.vehicle).items() if v is not None}
         return used | {name: dict(used[name]) for name in ("percentiles", "bands") if name in used}

@@ -1,21 +1,22 @@
 """A TPM in the sampler's terms: its chain, features of its states, and the variables."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import cached_property, lru_cache
 
 import numpy as np
 
-from pydcg._core.arrays import Floats
-from pydcg.cycles.bands import Bands
+from pydcg._core.arrays import Floats, Ints
+from pydcg.cycles.bands import Limits
+from pydcg.cycles.ramps import Ramp
 from pydcg.cycles.trace import speed_trace
 from pydcg.measures import sums
 from pydcg.measures.cloud import Cloud
-from pydcg.measures.energy import spare_force, wheel_forces
-from pydcg.measures.severity import SEVERITIES, severities
+from pydcg.measures.energy import spare_force, tractive_force, wheel_forces
+from pydcg.measures.outline import effort_rates
 from pydcg.measures.states import KMH
 from pydcg.measures.variables import ENERGY, NAMES
 from pydcg.model.tpm import TPM
-from pydcg.sampling.chain import Chain
+from pydcg.sampling.chain import unique_rows
 from pydcg.sampling.random import stream
 from pydcg.sampling.task import (
     Combination,
@@ -51,7 +52,7 @@ class StateSpace:
 
     def __init__(self, tpm: TPM) -> None:
         self.grid, self.idle, self._tpm = tpm.grid, tpm.idle, tpm
-        self.chain = self.reweighted(tpm.walkable.weight)
+        self.chain = tpm.walkable.with_entries_into(tpm.walkable.states[:, 0] == 0)
         self.velocity, self.acceleration = (self.chain.states * tpm.grid[1:]).T.copy()
         self.resting = self.velocity == 0
         self.arriving = np.arange(self.resting.size) >= len(tpm.walkable.states)
@@ -68,38 +69,51 @@ class StateSpace:
         return np.bincount(self.chain.target[: flow.size], flow, self.resting.size).astype(float)
 
     @cached_property
-    def severities(self) -> list[Feature]:
-        """The severities that a speed trace has in each state, on average along a long walk.
+    def efforts(self) -> Floats:
+        """`EFFORTS` × states: what a second of a speed trace adds in each, along a long walk.
 
-        They hang on where in its cell a trace lies, most of all where accelerations are small.
+        That depends on where in its cell a trace lies, most of all where accelerations are small.
         """
         path = np.full(_CALIBRATION, self.idle, np.int32)
         long_walk(walker_of(self.chain), stream(), path)
         speed = speed_trace(self.velocity[path], self.acceleration[path], self.grid)
-        seen = severities(*Cloud.of([(speed, self.grid.ts)])[:2])
-        nominal, visits = (
-            severities(self.velocity, self.acceleration),
-            np.bincount(path, None, self.resting.size),
-        )
-        return [
-            Feature(name, (np.bincount(path, own, visits.size) + centre) / (visits + 1))
-            for name, own, centre in zip(SEVERITIES, seen, nominal, strict=True)
-        ]
+        seen = effort_rates(*Cloud.of([(speed, self.grid.ts)])[:2])
+        plain, size = self._plain[path], len(self._tpm.walkable.states)
+        centres = effort_rates(self.velocity[:size], self.acceleration[:size])
+        totals = np.array([np.bincount(plain, rates, size) for rates in seen]) + centres
+        totals[:, self.idle] = 0  # An outline's efforts leave the waits out.
+        return np.asarray(totals / (np.bincount(plain, None, size) + 1))[:, self._plain]
 
-    def reweighted(self, weights: Floats) -> Chain:
-        """The chain with other weights on the transitions of the TPM's walkable one."""
-        plain = self._tpm.walkable
-        chain = Chain(plain.states, plain.source, plain.target, weights)
-        return chain.with_entries_into(plain.states[:, 0] == 0)
+    @cached_property
+    def launch(self) -> Ramp:
+        """How the trips gain speed."""
+        return Ramp.of(self.velocity, self.acceleration, self.shares)
+
+    @cached_property
+    def stop(self) -> Ramp:
+        """How the trips lose speed."""
+        return Ramp.of(self.velocity, -self.acceleration, self.shares)
+
+    @cached_property
+    def _plain(self) -> Ints:
+        """Each state's number in the TPM's walkable chain, which has no states for arriving."""
+        return unique_rows(self.chain.states)[1]
+
+    def with_arrivals(self, path: Ints) -> Ints:
+        """A path as this chain walks it: through the states for arriving, and up to the last one."""
+        arrival_of = np.zeros(self._plain.size, np.int32)
+        arrival_of[self._plain[self.arriving]] = np.flatnonzero(self.arriving)
+        path = self._plain[path].astype(np.int32)
+        arrivals = np.flatnonzero(self.resting[path[1:]] > self.resting[path[:-1]]) + 1
+        path[arrivals] = arrival_of[path[arrivals]]
+        return path[: arrivals.max(initial=0) + 1]
 
     def feature(self, column: int) -> Feature:
         """One of the sums' columns."""
         return Feature(f"sum {column}", self._sums[column])
 
     def variable(self, name: str) -> Statistic:
-        """A variable of the glossary, or a trip's `energy`."""
-        if name == ENERGY:
-            return Sum(self.feature(sums.TRACTION), self.grid.ts / 3600**2)
+        """A variable of the glossary. Its MTF is for the TPM's own vehicle."""
         if name in sums.QUANTILES:
             column, share = sums.QUANTILES[name]
             steps = {sums.VELOCITY: self.grid.vel_res, sums.ACCELERATION: self.grid.acc_res}
@@ -124,17 +138,25 @@ class StateSpace:
         used = np.flatnonzero(weights)
         return Combination(tuple(weights[used]), tuple(self.variable(NAMES[k]) for k in used))
 
-    def targets(self, bands: Bands) -> list[Target]:
-        """A target for each band that is required."""
-        mixtures = bands.ranking.mixtures
-        return [
-            Target(
-                name,
-                self._mixture(mixtures[name]) if name in mixtures else self.variable(name),
-                *limits,
-            )
-            for name, limits in bands.required.items()
-        ]
+    def targets(
+        self, limits: Limits, vehicle: Vehicle, mixtures: Mapping[str, Floats] | None = None
+    ) -> list[Target]:
+        """A target for each band that states can be held to. Energy is the vehicle's, on the level."""
+        statistics = {name: self.variable(name) for name in limits if name in NAMES}
+        statistics |= {name: self._mixture(weights) for name, weights in (mixtures or {}).items()}
+        if limits.keys() & {"MTF", ENERGY}:
+            force = tractive_force(vehicle, self.velocity, self.acceleration)
+            work = Feature("work [kWh]", force * self.kilometres.values / 3600)
+            statistics |= {"MTF": Ratio(work, self.kilometres), ENERGY: Sum(work)}
+        return [Target(name, statistics[name], *limits[name]) for name in limits if name in statistics]
+
+    def resolution(self, name: str, value: float) -> float:
+        """How far the nearest value of a variable that a cycle can have may lie from this one."""
+        statistic = self.variable(name)
+        if isinstance(statistic, Quantile):
+            return float(np.abs(statistic.feature.values - value).min())
+        is_count = isinstance(statistic, Sum) and name != "drivingDistance"
+        return statistic.scale / 2 if isinstance(statistic, Sum) and is_count else 0.0
 
     def limits_of(self, vehicle: Vehicle | None) -> Iterator[Target]:
         """The ban on states in whose cell lies driving that the vehicle cannot do."""
@@ -144,7 +166,9 @@ class StateSpace:
                 self.acceleration + np.where(self.acceleration < 0, -0.5, 0.5) * self.grid.acc_res
             )
             force = wheel_forces(vehicle, velocity, harder).total
-            yield ban("the vehicle's limits", spare_force(vehicle, velocity, force) < 0)
+            is_too_fast = self.fastest_sample() + self.grid.vel_res > (vehicle.max_speed or np.inf)
+            is_too_hard = spare_force(vehicle, velocity, force) < 0
+            yield ban("the vehicle's limits", is_too_fast | is_too_hard)
 
     def fastest_sample(self) -> Floats:
         """The higher of each state's two speed samples [km/h]."""

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pydcg._core.arrays import Flags, Floats
+from pydcg.measures.trip_figures import TRIP_FIGURES
 from pydcg.measures.variables import INDEX, NAMES, UNITS
 from pydcg.sampling.terms import TOLERANCE
 
@@ -40,7 +41,7 @@ class Validation(Mapping[str, Check]):
         percentiles: Where each value lies among the trips.
         required: Whether the cycle had to meet that band.
         limit: The width of the trips' own bands [percentiles]; NaN where they were not used.
-        components: The checks on a trip's `energy` and on clusters' principal components.
+        components: The checks on figures such as `energy`, and on clusters' principal components.
         stand_ins: What was judged in place of a variable, because a length was requested.
         basis: Where the required bands come from, in words.
     """
@@ -82,7 +83,8 @@ class Validation(Mapping[str, Check]):
         checks: list[tuple[object, str, str, Check]]
         checks = [(INDEX[name] + 1, name, UNITS[name], check) for name, check in self.items()]
         checks += [
-            ("", name, UNITS.get(name, ""), check) for name, check in self.components.items()
+            ("", name, TRIP_FIGURES[name].unit if name in TRIP_FIGURES else "", check)
+            for name, check in self.components.items()
         ]
         return [
             (number, name, unit, *check[:4], self._status(name, check))

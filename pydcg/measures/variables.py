@@ -49,8 +49,8 @@ VARIABLES = (
 NAMES = tuple(variable.name for variable in VARIABLES)
 THESIS_NAMES = NAMES[:27]
 INDEX = {name: index for index, name in enumerate(NAMES)}
-ENERGY = "energy"  # a trip's, at the wheels on a level road: its MTF times its distance
-UNITS = {variable.name: variable.unit for variable in VARIABLES} | {ENERGY: "kWh"}
+ENERGY = "energy"  # a trip's, at the wheels
+UNITS = {variable.name: variable.unit for variable in VARIABLES}
 
 RATE_OF = {
     "posAccelerationTime": "percentPosAcceleration",
@@ -91,16 +91,6 @@ def named(variables: Any) -> tuple[str, ...]:
 def in_order(names: Iterable[str]) -> tuple[str, ...]:
     """Each name once, in the glossary's order."""
     return tuple(sorted(set(names), key=INDEX.__getitem__))
-
-
-def quantity(name: Any) -> str:
-    """The name of a variable, from its name or number, or `energy`."""
-    is_word = isinstance(name, str) and not name.strip().isdecimal()
-    return (
-        arguments.choice(name, "variable", UNITS)
-        if is_word
-        else _name(name.strip() if isinstance(name, str) else name)
-    )
 
 
 def _name(variable: Any) -> str:

@@ -1,8 +1,8 @@
 """What a TPM needs to know of its trips. Surveys add up, so trips need not stay in memory."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from operator import attrgetter
+from dataclasses import dataclass, replace
+from itertools import accumulate
 
 import numpy as np
 
@@ -14,42 +14,33 @@ from pydcg.measures.extremes import EXTREMES, extremes
 from pydcg.measures.states import Grid, to_states
 from pydcg.measures.sums import road_load
 from pydcg.measures.variables import INDEX
-from pydcg.model.selection.methods import select
+from pydcg.model.selection.methods import Selection, select
 from pydcg.model.tally import Tally, move_keys
 from pydcg.model.terrain import Terrain
-from pydcg.model.tpm import IDLE, MAX_CELLS, TPM
+from pydcg.model.tpm import ENOUGH_TRIPS, IDLE, MAX_CELLS, TPM
 from pydcg.model.traces import Traces
+from pydcg.model.trip_table import TripTable
 from pydcg.trips.resampling import resample
 from pydcg.trips.trip import BRIDGED, MAX_SPEED, Trip
 from pydcg.trips.vehicle import THESIS_FIELDS, Vehicle
 
-ENOUGH_TRIPS = 100
-_ENOUGH_WHOLE = 30  # trips, to make the bands however much driving the fragments hold
-_NEARLY_WHOLE = 0.2  # a trip cut off under this share of its top speed lacks only seconds
-_car = attrgetter(*THESIS_FIELDS.values())
-
 
 @dataclass(frozen=True, eq=False)
 class Survey:
-    """Transition counts, a row of statistics and a car for each trip, and the TPM's other sums.
-
-    `cut` says which of the rows are fragments of a longer trip.
-    """
+    """Transition counts, the table of trips, and the TPM's other sums."""
 
     grid: Grid
     transitions: Tally
-    statistics: Floats
-    cars: Floats
+    trips: TripTable
     extremes: Floats
     terrain: Terrain | None
     by_limit: dict[int, Tally]
-    cut: Flags
     traces: Traces | None
 
     @classmethod
     def of(cls, trips: Sequence[Trip], grid: Grid, category: Category) -> "Survey":
         """Count and measure the trips that belong to the category."""
-        kept, keys, statistics = [], [], []
+        kept, keys, tables = [], [], []
         most: list[Floats] = [np.zeros(len(EXTREMES))]
         by_limit: dict[int, list[Ints]] = {}
         for trip in (resample(trip, grid.ts) for trip in trips):
@@ -59,40 +50,40 @@ class Survey:
                 kept.append(trip)
                 measured = _measured(trip)
                 keys.append(move_keys(states)[measured])
-                statistics.append(values)
+                tables.append(TripTable.of_trip(trip, states, values))
                 most.append(extremes(states, grid))
                 if "speed_limit" in trip.signals:
                     limits = trip.signals["speed_limit"][1:-1][measured].round()
                     for limit in np.unique(limits[(limits > 0) & (limits < MAX_SPEED)]):
                         by_limit.setdefault(int(limit), []).append(keys[-1][limits == limit])
-        rows = np.array(statistics).reshape(-1, VARIABLE_COUNT)
+        table = TripTable.total(tables)
         return cls(
             grid,
             Tally.of(keys),
-            rows,
-            np.array([_car(trip.vehicle) for trip in kept]).reshape(-1, len(THESIS_FIELDS)),
+            table,
             np.array(most).max(axis=0),
             Terrain.of(kept),
             {limit: Tally.of(parts) for limit, parts in by_limit.items()},
-            np.array([_is_fragment(trip) for trip in kept], bool),
-            Traces.of(kept, _hardest(rows) + grid.acc_res),
+            Traces.of(kept, _hardest(table.values) + grid.acc_res),
         )
 
     @classmethod
-    def behind(cls, tpm: TPM) -> "Survey":
-        """The survey that gave a TPM."""
+    def behind(cls, tpm: TPM, first_owner: int) -> "Survey":
+        """The survey that gave a TPM, with its vehicles numbered from `first_owner`."""
         if not tpm.counted or tpm.extremes is None:
             raise InputError(
                 f"The TPM {tpm.name!r} has probabilities but no counts, so it cannot be merged; "
                 "fit it again from its trips."
             )
-        rows = tpm.driving
-        cars = np.tile(_car(tpm.vehicle), (len(rows), 1))
-        cut = np.arange(len(rows)) >= tpm.trip_count - tpm.fragments_in_bands
-        counts = Tally.of_chain(tpm.chain)
-        return cls(
-            tpm.grid, counts, rows, cars, tpm.extremes, tpm.terrain, tpm.by_limit, cut, tpm.traces
-        )
+        if tpm.intervals or _chosen_variables(tpm.selections) != _chosen_variables(
+            select(tpm.statistics)
+        ):
+            raise InputError(
+                f"The bands or the variables of the TPM {tpm.name!r} were edited, and merging "
+                "computes them anew; merge the TPMs as they were fitted, and edit the result."
+            )
+        trips, counts = tpm.trips.with_numbered_owners(first_owner), Tally.of_chain(tpm.chain)
+        return cls(tpm.grid, counts, trips, tpm.extremes, tpm.terrain, tpm.by_limit, tpm.traces)
 
     @classmethod
     def total(cls, parts: Sequence["Survey"]) -> "Survey":
@@ -100,48 +91,43 @@ class Survey:
         return cls(
             parts[0].grid,
             Tally.total([part.transitions for part in parts]),
-            np.vstack([part.statistics for part in parts]),
-            np.vstack([part.cars for part in parts]),
+            TripTable.total([part.trips for part in parts]),
             np.max([part.extremes for part in parts], axis=0),
             Terrain.total([part.terrain for part in parts]),
             {
                 limit: Tally.total([p.by_limit[limit] for p in parts if limit in p.by_limit])
                 for limit in sorted({limit for part in parts for limit in part.by_limit})
             },
-            np.concatenate([part.cut for part in parts]),
             Traces.total([part.traces for part in parts]),
         )
 
     def tpm(self, name: str, category: Category, selecting: bool = True) -> TPM:
         """The TPM, with the variables of all four methods selected if they are needed."""
         # This also refuses states that would not fit into a key.
-        _check_cells(self.statistics, self.grid)
+        _check_cells(self.trips.values, self.grid)
         if self.transitions.keys.size == 0:
             raise InputError("The trips hold no three measured speeds in a row; give longer ones.")
-        rows, fragments = self.statistics[~self.cut], self.statistics[self.cut]
-        in_bands = 0 if _stand_for_all(rows, fragments) else len(fragments)
-        rows, fragments = np.vstack([rows, fragments[:in_bands]]), fragments[in_bands:]
-        if selecting and len(rows) < ENOUGH_TRIPS:
-            warn(
-                f"With {len(rows)} trips the selection of variables is uncertain; "
-                f"it takes about {ENOUGH_TRIPS}.",
-                FewTripsWarning,
-            )
-        return TPM(
+        whole_first = self.trips.rows["is_fragment"].argsort(kind="stable")
+        tpm = TPM(
             name,
             self.grid,
             self.transitions.chain(),
-            rows,
-            select(rows) if selecting else {},
-            vehicle=Vehicle(*self.cars.mean(axis=0).round(9)),
+            self.trips.with_numbered_owners().chosen(whole_first),
             category=category,
             extremes=self.extremes,
             terrain=self.terrain,
             by_limit={limit: tally for limit, tally in self.by_limit.items() if tally.keys.size},
-            fragments=fragments,
-            fragments_in_bands=in_bands,
-            traces=self.traces and self.traces.in_order(self.cut.argsort(kind="stable")),
+            traces=self.traces,
         )
+        if not selecting:
+            return tpm
+        if tpm.trip_count < ENOUGH_TRIPS:
+            warn(
+                f"With {tpm.trip_count} trips the selection of variables is uncertain; "
+                f"it takes about {ENOUGH_TRIPS}.",
+                FewTripsWarning,
+            )
+        return replace(tpm, selections=select(tpm.statistics))
 
 
 def belongs(trip: Trip, grid: Grid, category: Category) -> bool:
@@ -158,14 +144,9 @@ def _measured(trip: Trip) -> Flags | slice:
     return ~(bridged[:-2] | bridged[1:-1] | bridged[2:])
 
 
-def _is_fragment(trip: Trip) -> bool:
-    return trip.open_ended and trip.speed[[0, -1]].max() > _NEARLY_WHOLE * trip.speed.max()
-
-
-def _stand_for_all(whole: Floats, fragments: Floats) -> bool:
-    """Whether the whole trips can make the bands alone."""
-    km, cut_km = (rows[:, INDEX["drivingDistance"]].sum() for rows in (whole, fragments))
-    return len(whole) >= _ENOUGH_WHOLE or (len(whole) >= 2 and km >= cut_km)
+def _chosen_variables(selections: dict[str, Selection]) -> tuple[str, ...]:
+    """Those of the default method."""
+    return selections["cluster"].variables if "cluster" in selections else ()
 
 
 def warn_of_stranded_driving(tpm: TPM) -> None:
@@ -189,7 +170,9 @@ def merged(tpms: Sequence[TPM], name: str) -> TPM:
         raise InputError("Give one or more TPMs that share ts, vel_res and acc_res.")
     categories = {tpm.category for tpm in tpms}
     category = categories.pop() if len(categories) == 1 else CATEGORIES["all"]
-    return Survey.total([Survey.behind(tpm) for tpm in tpms]).tpm(name, category)
+    # A TPM keeps no labels, so the vehicles of two TPMs count as different ones.
+    first_owners = accumulate((len(tpm.trips) for tpm in tpms), initial=1)
+    return Survey.total(list(map(Survey.behind, tpms, first_owners))).tpm(name, category)
 
 
 def _hardest(statistics: Floats) -> float:

@@ -15,16 +15,23 @@ from pydcg.cleaning.account import Account
 from pydcg.measures.categories import CATEGORIES, Category
 from pydcg.measures.cloud import Cloud
 from pydcg.measures.states import Grid
-from pydcg.measures.variables import INDEX, NAMES, THESIS_NAMES
+from pydcg.measures.variables import INDEX, THESIS_NAMES, in_order
 from pydcg.model.selection.methods import METHODS, Selection
 from pydcg.model.tally import Tally
 from pydcg.model.terrain import Terrain
 from pydcg.model.traces import Traces
+from pydcg.model.trip_table import TripTable
 from pydcg.sampling.chain import Chain
 from pydcg.trips.vehicle import DEFAULT_VEHICLE, Vehicle
 
 IDLE = (0, 0)
 MAX_CELLS = 2_000_000  # of the velocity × acceleration matrix
+ENOUGH_TRIPS = 100  # for a certain selection of variables
+
+# A typical cycle is held to one variable of each group. Where a selection lacks one, it gets the
+# group's first.
+_PACE = ("meanVelocity", "meanPosVelocity", "maxVelocity", "maxVelocity95")
+_LENGTH = ("drivingTime", "drivingDistance", "posAccelerationTime", "negAccelerationTime")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -35,41 +42,31 @@ class TPM:
         name: What cycles record as their origin.
         grid: Sample time and resolutions.
         chain: Every transition between (velocity, acceleration) states, in grid steps.
-        statistics: Trips × 28: the 27 characteristics, then MTF (NaN where unknown). Bands, the
-            selection and the duration come from these.
+        trips: The table of the trips' values, vehicles and outlines. Whole trips come first.
         selections: Each method's variables and diagnostics.
         counted: Whether the chain's weights are counts. Another program's TPM has none.
-        vehicle: The mean of the trips' cars, which gives a cycle its MTF.
         category: The limits that the trips lie within.
         extremes: The trips' most extreme stops, jerk and launches, where known.
         terrain: Their road grade, where they had one.
         by_limit: Their transitions under each logged speed limit [km/h].
         unrecognised: What its file held besides, kept for the next save.
         accounts: How each source was read, on a TPM that comes straight from `fit`.
-        fragments: The same 28 values of the trips that were cut off in motion, and are therefore
-            kept out of `statistics`. Their transitions are in the chain.
-        fragments_in_bands: How many of the last rows of `statistics` are such trips all the same,
-            because too few are whole.
-        traces: What it keeps of the speed traces behind `driving`. Format version 1 and other
-            programs' files have none.
+        traces: What it keeps of the trips' speed traces together; None where only states are known.
         intervals: The limits in its file's `variableIntervals` that are not the trips' own.
     """
 
     name: str
     grid: Grid
     chain: Chain
-    statistics: Floats
-    selections: dict[str, Selection]
+    trips: TripTable
+    selections: dict[str, Selection] = field(default_factory=dict)
     counted: bool = True
-    vehicle: Vehicle = DEFAULT_VEHICLE
     category: Category = CATEGORIES["all"]
     extremes: Floats | None = None
     terrain: Terrain | None = None
     by_limit: dict[int, Tally] = field(default_factory=dict)
     unrecognised: dict[str, dict[str, Any]] = field(default_factory=dict)
     accounts: tuple[Account, ...] = ()
-    fragments: Floats = field(default_factory=lambda: np.zeros((0, len(NAMES))))
-    fragments_in_bands: int = 0
     traces: Traces | None = None
     intervals: dict[str, tuple[float, float]] = field(default_factory=dict)
 
@@ -89,14 +86,29 @@ class TPM:
         return self.grid.acc_res
 
     @property
+    def vehicle(self) -> Vehicle:
+        """That of the median trip, by which a typical cycle's MTF is measured."""
+        return self.trips.median_vehicle
+
+    @property
     def trip_count(self) -> int:
         """The number of trips behind the TPM's bands."""
-        return len(self.statistics)
+        return self.trips.count_in_bands
 
     @property
     def driving(self) -> Floats:
-        """All the measured driving: the rows of `statistics`, and then those of `fragments`."""
-        return np.vstack([self.statistics, self.fragments])
+        """All trips × 28: the 27 characteristics, then MTF (NaN where unknown)."""
+        return self.trips.values
+
+    @property
+    def statistics(self) -> Floats:
+        """The first rows of `driving`, which give the bands, the selection and the duration."""
+        return self.driving[: self.trip_count]
+
+    @property
+    def fragments(self) -> Floats:
+        """The other rows of `driving`: trips that were cut off in motion."""
+        return self.driving[self.trip_count :]
 
     @property
     def duration(self) -> float:
@@ -109,9 +121,13 @@ class TPM:
 
     def representative(self, method: str = "cluster") -> list[str]:
         """The names of the variables that a method validates on."""
-        if arguments.choice(method, "method", METHODS) == "all":
-            return list(THESIS_NAMES)
-        return list(self.selection(method).variables)
+        method = arguments.choice(method, "method", METHODS)
+        chosen = self.selection(method).variables
+        if method == "cluster" and self.trip_count < ENOUGH_TRIPS:
+            # Few trips correlate by chance, so one variable may stand for nearly all the others.
+            lacking = [group[0] for group in (_PACE, _LENGTH) if not set(group) & set(chosen)]
+            chosen = in_order([*chosen, *lacking])
+        return list(chosen)
 
     def selection(self, method: str = "cluster") -> Selection:
         """A method's variables and diagnostics."""

@@ -24,11 +24,19 @@ class Annealing:
     """Its one candidate is the first path that meets the targets, or else the last."""
 
     def __init__(
-        self, task: Task, pressures: Sequence[float], work: float, flaw: Flaw | None = None
+        self,
+        task: Task,
+        pressures: Sequence[float],
+        work: float,
+        flaw: Flaw | None = None,
+        start: Ints | None = None,
     ) -> None:
-        """The pressure rises through `pressures` over `work` [steps]."""
-        self._flaw = flaw
-        self.problem = weighted(compile_task(task, avoid_bans=True))
+        """The pressure rises through `pressures` over `work` [steps].
+
+        It begins with the path `start`, or without one with the best of a few free walks.
+        """
+        self._flaw, self._start = flaw, start
+        self.problem = weighted(compile_task(task, avoid_bans=start is None))
         # Undoing the walker's steering would favour paths that idle far from any banned state.
         self.problem.score.columns[:, LOG_WEIGHT] = 0
         self._schedule = Schedule(
@@ -42,7 +50,12 @@ class Annealing:
         work, moves = workspace(problem), moves_for(problem.task)
         tables = problem.walker, problem.finish, problem.score
         values = np.empty((_STARTS, problem.score.terms.size))
-        length, done = best_walk(*tables, problem.start, rng, work, schedule.pressure[0], values)
+        if self._start is None or self._start.size < 2:
+            pressure = schedule.pressure[0]
+            length, done = best_walk(*tables, problem.start, rng, work, pressure, values)
+        else:
+            length, done = self._start.size, 0
+            work.path[:length] = self._start
         stride = WORK_PER_CALL if self._flaw is None else _WORK_PER_LOOK
         kept, least = work.path[:length].copy(), math.inf
         while length and done < schedule.work[-1]:

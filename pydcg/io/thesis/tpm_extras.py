@@ -13,7 +13,7 @@ from pydcg.measures.variables import NAMES
 from pydcg.model.tally import Tally
 from pydcg.model.terrain import LEVEL_ROAD, SPEED_CLASSES, Terrain
 from pydcg.model.tpm import TPM
-from pydcg.model.traces import TRIP_FACTS, Traces
+from pydcg.model.traces import Traces
 from pydcg.sampling.chain import Chain
 
 EXTRA_FIELDS = (
@@ -21,11 +21,8 @@ EXTRA_FIELDS = (
     "gradeCounts",
     "gradeBySpeed",
     "limitCounts",
-    "fragments",
-    "fragmentsInBands",
     "speedCloud",
     "stopCounts",
-    "tripFacts",
 )
 _LEVELS = np.array([LEVEL_ROAD, 0, LEVEL_ROAD, 0])
 
@@ -33,10 +30,8 @@ _LEVELS = np.array([LEVEL_ROAD, 0, LEVEL_ROAD, 0])
 def extras_to_fields(tpm: TPM) -> dict[str, Any]:
     """The fields; empty where the trips had no such data."""
     fields: dict[str, Any] = dict.fromkeys(EXTRA_FIELDS) | {"extremes": tpm.extremes}
-    fields["fragments"] = tpm.fragments if len(tpm.fragments) else None
-    fields["fragmentsInBands"] = tpm.fragments_in_bands or None
     if tpm.traces is not None:
-        cloud, fields["stopCounts"], fields["tripFacts"] = tpm.traces
+        cloud, fields["stopCounts"] = tpm.traces
         fields["speedCloud"] = np.column_stack(cloud)
     if tpm.terrain is not None:
         moves, by_speed = tpm.terrain
@@ -66,10 +61,6 @@ def extras_from_fields(info: dict[str, Any]) -> dict[str, Any]:
         return values
 
     extras: dict[str, Any] = {"extremes": table("extremes", len(EXTREMES))}
-    if (fragments := table("fragments", -1, len(NAMES))) is not None:
-        extras["fragments"] = fragments
-    if (in_bands := table("fragmentsInBands", 1)) is not None:
-        extras["fragments_in_bands"] = int(in_bands[0])
     if (by_speed := table("gradeBySpeed", SPEED_CLASSES, 3)) is not None:
         extras["terrain"] = _terrain(table("gradeCounts", -1, 5), by_speed)
     if (rows := table("limitCounts", -1, 6)) is not None:
@@ -78,12 +69,11 @@ def extras_from_fields(info: dict[str, Any]) -> dict[str, Any]:
             limit: _tally(own[:, 1:5], own[:, 5]) for limit, own in groups.items()
         }
     if (points := table("speedCloud", -1, 3)) is not None:
-        facts = arguments.numbers(info["tripFacts"], "tripFacts").reshape(-1, len(TRIP_FACTS))
         stops = table("stopCounts", -1, 1)
-        if points[:, 0].min() < 0 or points[:, 2].min() == 0 or np.isinf(facts).any():
+        if points[:, 0].min() < 0 or points[:, 2].min() == 0:
             raise ValueError("speedCloud")
         counts = np.zeros(0) if stops is None else stops.ravel()
-        extras["traces"] = Traces(Cloud(*points.T.copy()), counts, facts)
+        extras["traces"] = Traces(Cloud(*points.T.copy()), counts)
     return extras
 
 

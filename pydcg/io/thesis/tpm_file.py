@@ -14,6 +14,8 @@ from pydcg.io import mat
 from pydcg.io.thesis.tpm_extras import EXTRA_FIELDS, extras_from_fields, extras_to_fields
 from pydcg.io.thesis.tpm_matrix import from_cells, to_cells
 from pydcg.io.thesis.tpm_selections import diagnostics, numbers_of, read_selections
+from pydcg.io.thesis.tpm_trips import TRIP_FIELDS, trips_from_fields, trips_to_fields
+from pydcg.io.thesis.vehicle_struct import vehicle_to_struct
 from pydcg.measures.categories import CATEGORIES, Category
 from pydcg.measures.states import checked_grid
 from pydcg.measures.variables import INDEX, NAMES, THESIS_NAMES
@@ -32,6 +34,7 @@ _OWN_INFO = (
     "counts",
     "selections",
     *EXTRA_FIELDS,
+    *TRIP_FIELDS,
 )
 
 
@@ -48,16 +51,17 @@ def tpm_to_struct(tpm: TPM) -> dict[str, Any]:
         "formatVersion": mat.FORMAT_VERSION,
         "name": tpm.name,
         "category": vars(tpm.category),
-        "car": {field: getattr(tpm.vehicle, name) for field, name in THESIS_FIELDS.items()},
+        "car": vehicle_to_struct(tpm.vehicle),
         "MTF": None if np.isnan(mtf).any() else mtf,
         "counts": np.column_stack([tpm.chain.moves, tpm.chain.weight]) if tpm.counted else None,
         **extras_to_fields(tpm),
+        **trips_to_fields(tpm.trips),
     }
     if "repVariables" not in kept:
         info["selections"] = {method: diagnostics(s) for method, s in tpm.selections.items()}
     intervals = band_edges(tpm.statistics[:, :27], LIMIT)
     for name, limits in tpm.intervals.items():
-        intervals[:, INDEX[name]] = limits
+        intervals[:, INDEX[arguments.choice(name, "variable", THESIS_NAMES)]] = limits
     return {
         "matrix": None if "matrix" in kept else to_cells(tpm.chain, tpm.grid),
         "velRes": tpm.vel_res,
@@ -129,6 +133,8 @@ def _parse(fields: dict[str, Any], path: Path, other_variables: dict[str, Any]) 
     grid = checked_grid(fields["Ts"], fields["velRes"], fields["accRes"])
     chain, cells = from_cells(fields["matrix"], grid)
     statistics = _statistics(fields["statMatrix"], info.get("MTF"))
+    trips, are_as_fitted = trips_from_fields(statistics, own)
+    statistics = trips.values[: len(statistics)]
     counted = _counted(own.get("counts"), chain)
 
     recognised = {*_NEEDED}
@@ -141,17 +147,15 @@ def _parse(fields: dict[str, Any], path: Path, other_variables: dict[str, Any]) 
         selections = select(statistics)
     kept = {name: value for name, value in fields.items() if name not in recognised}
     category, extras = mat.plain(own.get("category")), extras_from_fields(own)
-    trips = len(statistics) + len(extras.get("fragments", ()))
-    if "traces" in extras and not (counted and len(extras["traces"].trips) == trips):
-        del extras["traces"]  # they describe the matrix and the trips before an edit
+    if not (counted and are_as_fitted):
+        extras.pop("traces", None)  # They describe the matrix and the trips before an edit.
     return TPM(
         mat.text(own.get("name")) or path.stem,
         grid,
         counted or chain,
-        statistics,
+        trips,
         selections,
         counted is not None,
-        as_vehicle(mat.plain(own.get("car"))),
         Category(str(category["name"]), *(_pair(category[k]) for k in ("distance", "velocity")))
         if category
         else CATEGORIES["all"],

@@ -6,7 +6,10 @@ from typing import Any
 
 from pydcg._core import arguments
 from pydcg._core.errors import InputError
-from pydcg.measures.variables import quantity
+from pydcg.measures.trip_figures import TRIP_FIGURES
+from pydcg.measures.variables import NAMES, named
+
+_QUANTITIES = (*NAMES, *TRIP_FIGURES)
 
 
 def checked_percentiles(given: Any) -> tuple[tuple[str, float], ...]:
@@ -36,10 +39,18 @@ def _by_name(given: Any, option: str, example: str) -> dict[str, Any]:
         pairs = []
     if not pairs:
         raise InputError(f"Give {option} by variable: as a dict or a struct, or as in {example}.")
-    named = {quantity(name): value for name, value in pairs}
-    if len(named) < len(pairs):
+    values = {_quantity(name): value for name, value in pairs}
+    if len(values) < len(pairs):
         raise InputError(f"{option} names a variable twice; give each one once.")
-    return named
+    # In the glossary's order, so that the caller's own order changes no cycle.
+    return {name: values[name] for name in _QUANTITIES if name in values}
+
+
+def _quantity(name: Any) -> str:
+    """The name of a variable or of a trip's figure, from that name or a variable's number."""
+    if isinstance(name, str) and not name.strip().isdecimal():
+        return arguments.choice(name, "variable", _QUANTITIES)
+    return named([name.strip() if isinstance(name, str) else name])[0]
 
 
 def _limits(name: str, value: Any) -> tuple[float, float]:

@@ -1,67 +1,71 @@
-"""What a cycle is searched after: a sampler, and the bands that it is then measured in."""
+"""Typical cycles, the thesis's: walks on the chain within bands around the median trip."""
 
 import math
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple, Protocol
 
 import numpy as np
 
 from pydcg._core.errors import InputError
 from pydcg._core.options import refuse_unused
+from pydcg.cycles.attempt import Attempt, Attempts, Pause, Requirements
 from pydcg.cycles.bands import Bands, Limits, Ranking, band_edges
-from pydcg.cycles.components import component_weights
+from pydcg.cycles.finishing.hills import Relief, TripReliefs
 from pydcg.cycles.length import LENGTHS, Length, checked_steps
+from pydcg.cycles.purposes.components import component_weights
 from pydcg.cycles.request import Request
-from pydcg.cycles.routes.joining import RouteSearch
-from pydcg.cycles.routes.legs import limited_legs
-from pydcg.cycles.routes.rde_legs import rde_legs
-from pydcg.cycles.routes.route import in_kilometres
 from pydcg.cycles.space import space_of
 from pydcg.cycles.validation import LIMIT
-from pydcg.measures.variables import ENERGY, RATE_OF, UNITS, in_order
+from pydcg.measures.energy import wheel_energy_per_km
+from pydcg.measures.variables import ENERGY, INDEX, RATE_OF, UNITS, in_order
 from pydcg.model.tpm import TPM
+from pydcg.sampling.random import Stream
 from pydcg.sampling.rejection import Rejection
 from pydcg.sampling.search import Search
 from pydcg.sampling.task import Quantile, Sampler
 from pydcg.sampling.terms import TOLERANCE
+from pydcg.trips.trip import Trip
 
 
-class Aim(NamedTuple):
-    """A sampler, the bands and any length that the cycle must meet, and about its steps.
+class Typical:
+    """The purpose `target="typical"`. All its cycles make the same one attempt."""
 
-    `trip` is the row of `TPM.driving` that the cycle follows, if it follows one.
-    """
+    def __init__(self, tpm: TPM, request: Request) -> None:
+        self._request, own = request, tpm.edited_bands(()) | dict(request.bands or ())
+        length = Length.asked(request.duration, request.distance, tpm.ts) or _length_in(own, tpm)
+        check_reach(tpm, dict(request.bands or ()))
+        bands = typical_bands(tpm, request, length)
+        sampler, self.steps = _sampler(tpm, request, bands, length)
+        required = Requirements(bands, length, on_walk=bands)
+        self._attempt = Attempt(sampler, required, tpm.vehicle, TripReliefs(tpm, request.vehicle))
+        if request.mtf_tolerance and tpm.terrain is not None and request.grade is not False:
+            self._attempt = _with_equal_energy(self._attempt, tpm, request)
 
-    sampler: Sampler
-    bands: Bands
-    length: Length | None
-    steps: int
-    trip: int | None = None
+    def course(self, seed: int, number: int, pause: Pause) -> None:
+        """See `Purpose`."""
 
-    def of_cycle(self, seed: int, number: int) -> Iterable["Aim"]:
-        """The same for every cycle."""
-        return (self,)
+    def attempts(self, course: None, rng: Stream, pause: Pause) -> Attempts:
+        """See `Purpose`."""
+        yield self._attempt
 
-
-class Aims(Protocol):
-    """The aims of a request's cycles, which take about `steps` each."""
-
-    @property
-    def steps(self) -> int:
-        """On average."""
-
-    def of_cycle(self, seed: int, number: int) -> Iterable[Aim]:
-        """The aims to try for one cycle, in order."""
+    def advice(self, course: None) -> str:
+        """See `Purpose`."""
+        changed, unused = self._request.changed(), self._request.without_effect
+        steps = ["raise limit", "validate on other variables"] * ("limit" not in unused)
+        loosened = ("duration", "distance", "bands", "mtf_tolerance", "vehicle", "max_climb")
+        steps += [f"loosen {name}" for name in loosened if name in changed]
+        return ", or ".join(steps) or "fit the TPM on more trips"
 
 
-def typical_aim(tpm: TPM, request: Request) -> Aim:
-    """The thesis's: bands around the median trip."""
+def _sampler(tpm: TPM, request: Request, bands: Bands, length: Length | None) -> tuple[Sampler, int]:
+    """The sampler, and about the steps of its walks."""
     space = space_of(tpm)
-    length = Length.asked(request.duration, request.distance, tpm.ts)
-    length = length or _length_in(tpm.edited_bands(()) | dict(request.bands or ()), tpm)
-    check_reach(tpm, dict(request.bands or ()))
-    bands = typical_bands(tpm, request, length)
-    targets = [*space.targets(bands), *space.limits_of(request.vehicle)]
+    figures = {name: bands.required[name] for name in bands.figures}
+    variables = {name: limits for name, limits in bands.required.items() if name not in figures}
+    targets = [
+        *space.targets(variables, tpm.vehicle, bands.ranking.mixtures),
+        *space.targets(figures, request.vehicle or tpm.vehicle),
+        *space.limits_of(request.vehicle),
+    ]
     if length is None:
         steps = checked_steps(tpm.duration / tpm.ts)
         task = space.task(space.first_stop(steps), targets, steps)
@@ -71,16 +75,21 @@ def typical_aim(tpm: TPM, request: Request) -> Aim:
         ending = space.first_stop(target.low, length.progress(space))
         # A cycle of a few minutes may have room for one stop only, and still needs its idle time.
         task = space.task(ending, [target, *targets], steps, steps * tpm.ts < tpm.duration)
-    return Aim((Search if request.sampler == "search" else Rejection)(task), bands, length, steps)
+    return (Search if request.sampler == "search" else Rejection)(task), steps
 
 
-def route_aim(tpm: TPM, request: Request) -> Aim:
-    """The legs of a route, and no bands."""
-    space, route = space_of(tpm), in_kilometres(request.route or (), request.distance)
-    legs = rde_legs(space, tpm.name) if isinstance(route, str) else limited_legs(route, tpm, space)
-    search = RouteSearch(space, legs, request.vehicle)
-    bands = Bands(Ranking(tpm.statistics), limit=request.limit)
-    return Aim(search, bands, Length.asked(None, search.km, tpm.ts), checked_steps(search.steps))
+def _with_equal_energy(attempt: Attempt, tpm: TPM, request: Request) -> Attempt:
+    """The attempt on round trips, whose MTF with grade is the trips' median too."""
+    energy = tpm.trips.rows["energy"][: tpm.trip_count]
+    mtf = float(np.median(energy / tpm.of_trips("drivingDistance")))
+
+    def missed_mtf(trace: Trip) -> list[str]:
+        miss = 100 * abs(wheel_energy_per_km(trace, tpm.vehicle) / mtf - 1)
+        return [] if miss <= (request.mtf_tolerance or 0) else ["the MTF with grade"]
+
+    relief = Relief.round_trip(mtf, request.vehicle)
+    required = attempt.requirements._replace(broken_rules=missed_mtf)
+    return attempt._replace(requirements=required, relief=lambda *_: relief)
 
 
 def typical_bands(tpm: TPM, request: Request, length: Length | None) -> Bands:
@@ -131,7 +140,7 @@ def check_known(tpm: TPM, names: Iterable[str]) -> None:
 def check_reach(tpm: TPM, own: Limits) -> None:
     """Refuse a band on an extreme or a percentile that lies beyond all of the TPM's states."""
     for name, (low, high) in own.items():
-        if isinstance(statistic := space_of(tpm).variable(name), Quantile):
+        if name in INDEX and isinstance(statistic := space_of(tpm).variable(name), Quantile):
             least, most = np.sort(statistic.feature.values)[[0, -1]]
             if low > most + TOLERANCE or high < least - TOLERANCE:
                 raise InputError(

@@ -7,15 +7,20 @@ import numpy as np
 
 from pydcg._core import arguments
 from pydcg._core.errors import InputError
+from pydcg.trips.road import Road
 
 MAX_LEGS = 500
 _SYNTAX = 'route must be "rde", or pairs of km/h and km such as "50:8.3,70:1.2".'
 
-Route = tuple[tuple[float, float], ...] | str
+Route = Road | tuple[tuple[float, float], ...] | str
 
 
 def checked_route(route: Any) -> Route:
-    """`"rde"`, or pairs of speed limit [km/h] and length [km] or share."""
+    """A `Road` or its dict, `"rde"`, or pairs of speed limit [km/h] and length [km] or share."""
+    if isinstance(route, Mapping) and any(isinstance(key, str) and key.isalpha() for key in route):
+        route = Road.from_dict(route)
+    if isinstance(route, Road):
+        return route
     if isinstance(route, str):
         if route.strip().lower() == "rde":
             return "rde"
@@ -34,9 +39,9 @@ def checked_route(route: Any) -> Route:
     )
 
 
-def in_kilometres(route: Route, distance: float | None) -> Route:
-    """The route with lengths [km], which beside a `distance` were shares of it."""
-    if isinstance(route, str):
+def road_of(route: Any, distance: float | None) -> Road:
+    """The road of a route other than `"rde"`. Beside a `distance` [km], legs are shares of it."""
+    if isinstance(route, Road):
         return route
     total = sum(length for _, length in route)
     if distance is not None and not (abs(total - 1) < 0.011 or abs(total - 100) < 1.1):
@@ -44,10 +49,8 @@ def in_kilometres(route: Route, distance: float | None) -> Route:
             f"With a distance, the route holds shares that sum to 1 or 100, not {total:g}."
         )
     scale = 1.0 if distance is None else distance / total
-    return tuple(
-        (limit, arguments.number(length * scale, "A leg's length [km]", 0.05, 5000))
-        for limit, length in route
-    )
+    name = "A leg's length [km]"
+    return Road.of_legs([(limit, arguments.number(km * scale, name, 0.05)) for limit, km in route])
 
 
 def _typed_pairs(text: str) -> list[tuple[float, float]]:

@@ -1,1 +1,0 @@
-"""Cycles that each follow one measured trip."""

@@ -1,0 +1,1 @@
+"""What each purpose asks of a cycle. `plan.py` then makes it."""

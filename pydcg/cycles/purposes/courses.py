@@ -1,0 +1,123 @@
+"""From an outline to the stretches that a cycle drives: from rest to rest, and of any length."""
+
+from functools import lru_cache
+
+import numpy as np
+
+from pydcg._core.arrays import Floats
+from pydcg.cycles.space import space_of
+from pydcg.measures.outline import (
+    BRAKING,
+    CAR,
+    DRIVING,
+    LORRY,
+    LORRY_BRAKING,
+    METRES,
+    STRETCH,
+    Outline,
+    scaled,
+)
+from pydcg.measures.states import KMH
+from pydcg.model.tpm import TPM
+from pydcg.sampling.outlook import outlook_of
+from pydcg.sampling.stretches import BY_STEPS, Following, Stretches
+
+# For each of the `EFFORTS`. A stretch's target counts as its own sum plus a share of the trips'
+# usual one, so that a gentle stretch is not held to nearly nothing.
+_USUAL_SHARE = np.array([0.05, 0.15, 0.5, 0.5, 0.1, 0.25])
+# Of that target. Tighter tolerances let too few particles survive, and so miss by more.
+_TOLERANCES = np.array([0.03, 0.08, 0.14, 0.14, 0.14, 0.1])
+# Of that target too. More slack mends a miss sooner, and changes the next stretch more.
+_SLACK = np.array([0.1, 0.25, 0.25, 0.25, 0.25, 0.25])
+_SPEED_TOLERANCE = 4.0  # of a stretch's last and highest speed [km/h]
+_MOST_SCALING = 1.35  # Past this factor, an outline is cut or repeated, and not only stretched.
+
+
+class Courses:
+    """Turns outlines into samplers on one TPM's chain."""
+
+    def __init__(self, tpm: TPM) -> None:
+        self._space = space = space_of(tpm)
+        efforts = space.efforts[:, : len(tpm.walkable.states)].T
+        velocity = space.velocity[: len(efforts)]
+        self._outlook = outlook_of(tpm.walkable, tpm.idle, efforts * tpm.ts, velocity, 1 / tpm.ts)
+        self._usual = _USUAL_SHARE * (tpm.occupancy @ efforts)
+
+    def following(self, outline: Outline, ceilings: Floats, by_distance: bool = False) -> Following:
+        """The sampler for an outline from rest to rest, under a top speed for each stretch [km/h].
+
+        Stretches end when their time is up, or `by_distance` where their distance is driven.
+        """
+        ts, seconds = self._space.grid.ts, outline["seconds"].astype(np.float64)
+        steps = np.diff(np.rint(np.cumsum(seconds) / ts), prepend=0).astype(np.int64)
+        waits = np.maximum(np.rint(outline["wait"] / ts), outline["wait"] > 0).astype(np.int64)
+        is_free = np.isnan(outline["efforts"])
+        sums = np.where(is_free, 0, outline["efforts"]).astype(np.float64)
+        sizes = sums + self._usual * np.maximum(seconds, ts)[:, None] + 1e-9
+        stretches = Stretches(
+            np.maximum(steps, seconds > 0),
+            waits,
+            sums,
+            np.where(is_free, np.inf, _TOLERANCES * sizes),
+            _SLACK * sizes,
+            outline["end_speed"].astype(np.float64),
+            np.asarray(ceilings, np.float64),
+            _SPEED_TOLERANCE,
+            METRES if by_distance else BY_STEPS,
+        )
+        return Following(self._outlook, stretches)
+
+    def from_rest_to_rest(self, outline: Outline) -> Outline:
+        """The outline, with a launch and a stop added where it was cut off in motion.
+
+        Their energy is taken out of the other stretches, so that the whole keeps the trip's own.
+        """
+        first, last = outline["end_speed"][[0, -1]]
+        if outline["wait"][0] > 0 and outline["wait"][-1] > 0:
+            return outline
+        start, body = outline[:1].copy(), outline[1:].copy()
+        start["wait"], start["end_speed"] = max(start["wait"][0], self._space.grid.ts), 0
+        launch, stop = self._ramp(first, is_launch=True), self._ramp(last, is_launch=False)
+        added = launch["efforts"].sum(axis=0) + stop["efforts"].sum(axis=0)
+        own = np.maximum(body["efforts"].sum(axis=0), 1e-9)
+        body["efforts"] *= np.where(np.isnan(added), 1, np.maximum(1 - added / own, 0.5))
+        body["efforts"][:, METRES] = outline["efforts"][1:, METRES]
+        closed = np.concatenate([start, launch, body, stop])
+        closed["wait"][-1] = max(closed["wait"][-1], self._space.grid.ts)
+        return closed
+
+    def _ramp(self, speed: float, is_launch: bool) -> Outline:
+        """A stretch between rest and a speed [km/h] at the trips' usual pace; none for no speed."""
+        ramp = self._space.launch if is_launch else self._space.stop
+        row = np.zeros(int(speed > 0), STRETCH)
+        row["seconds"], row["top_speed"] = ramp.seconds_to(speed), speed
+        row["end_speed"], row["efforts"] = speed * is_launch, np.nan
+        kinetic = (speed / KMH) ** 2 / 2000  # [kJ/kg]
+        row["efforts"][:, METRES] = ramp.metres_to(speed)
+        row["efforts"][:, DRIVING] = kinetic * CAR.mass * is_launch
+        row["efforts"][:, BRAKING] = kinetic * CAR.mass * (not is_launch)
+        row["efforts"][:, LORRY_BRAKING] = kinetic * LORRY.mass * (not is_launch)
+        return row
+
+    def resized(self, outline: Outline, factor: float, quantity: str) -> Outline:
+        """The outline with so many times its `duration`, its `distance` or its `energy`."""
+        if outline.size == 1 or 1 / _MOST_SCALING < factor < _MOST_SCALING:
+            return scaled(outline, factor)
+        sizes = _sizes(outline, quantity)
+        rounds, share = divmod(factor, 1)
+        rest = np.abs(np.cumsum(sizes) - share * sizes.sum()).argmin()
+        body = np.resize(outline[1:], max(int(rounds) * (outline.size - 1) + rest, 1))
+        whole = self.from_rest_to_rest(np.concatenate([outline[:1], body]))
+        return scaled(whole, factor * sizes.sum() / max(_sizes(whole, quantity).sum(), 1e-9))
+
+
+def _sizes(outline: Outline, quantity: str) -> Floats:
+    if quantity == "duration":
+        return np.asarray(outline["seconds"] + outline["wait"], np.float64)
+    return np.asarray(outline["efforts"][:, METRES if quantity == "distance" else DRIVING], float)
+
+
+@lru_cache(maxsize=4)
+def courses_of(tpm: TPM) -> Courses:
+    """The TPM's, which requests on it share."""
+    return Courses(tpm)

@@ -1,0 +1,66 @@
+"""An RDE trip as a road, whose three parts get the TPM's traffic at their speeds."""
+
+import numpy as np
+
+from pydcg._core.arrays import Flags
+from pydcg._core.errors import InputError
+from pydcg.cycles.roads.traffic import ENOUGH_SECONDS, Flow, Traffic
+from pydcg.measures import rde
+from pydcg.measures.states import KMH
+from pydcg.trips.road import Road
+from pydcg.trips.trip import Trip
+
+# Each part's limit, and the cruising speeds that it takes its traffic from [km/h]. They lie inside
+# the rules' own, so that few drives fail the check.
+_PARTS = {
+    "urban": (rde.URBAN_TOP, (0, rde.URBAN_TOP)),
+    "rural": (rde.RURAL_TOP, (rde.URBAN_TOP + 6, rde.RURAL_TOP)),
+    "motorway": (145.0, (100, 145)),
+}
+_SHARES = np.array([0.34, 0.32, 0.34])  # of the distance
+_SECONDS = 103 * 60  # in all; the rules allow 90 to 120 min
+_WAITING = (0.12, 0.22)  # of the time in town; the rules allow 0.06 to 0.3
+_TOP_SPEED = 112.0  # [km/h] that the TPM must hold; the rules ask a trip to reach 110
+_ACCELERATING_SAMPLES = 150  # in each part, as the rules asked until 2018
+
+
+def rde_road(traffic: Traffic) -> tuple[Road, dict[float, Flow]]:
+    """The road, as long as this traffic takes the right time for, and each limit's flow."""
+    traffic.check_reaches(_TOP_SPEED, "An RDE trip")
+    flows = {limit: _flow(traffic, name, *speeds) for name, (limit, speeds) in _PARTS.items()}
+    paces = [(_moving(flow) + flow.wait.sum()) / flow.edges[-1] for flow in flows.values()]
+    kilometres = _SHARES * _SECONDS / (_SHARES @ paces) / 1000
+    return Road.of_legs(np.column_stack([list(flows), kilometres]), "rde"), flows
+
+
+def broken_rules(trace: Trip) -> list[str]:
+    """The names of the RDE rules that a trace breaks."""
+    return [
+        rule.name
+        for rule in rde.check_rde(trace).rules
+        if not rule.passed or ("samples" in rule.name and rule.value < _ACCELERATING_SAMPLES)
+    ]
+
+
+def _flow(traffic: Traffic, name: str, low: float, high: float) -> Flow:
+    speed, stretches = traffic.cruising_speeds, traffic.stretches
+    chosen: Flags = (low <= speed) & (speed <= high)
+    if low > 0:  # Stopping is urban driving, wherever it happens.
+        is_free = stretches["end_speed"] > rde.URBAN_TOP
+        chosen &= is_free & np.roll(is_free, 1)
+    if stretches["seconds"][chosen].sum() < ENOUGH_SECONDS:
+        raise InputError(
+            f"An RDE trip needs {name} driving at {low:g} to {high:g} km/h, of which the TPM "
+            f"holds under {ENOUGH_SECONDS:g} s; use a TPM with such trips."
+        )
+    flow = traffic.flow(chosen)
+    if low > 0:
+        return flow
+    waiting = np.clip(flow.wait.sum() / (flow.wait.sum() + _moving(flow)), *_WAITING)
+    factor = waiting / (1 - waiting) * _moving(flow) / max(flow.wait.sum(), 1e-9)
+    return flow._replace(wait=factor * flow.wait)
+
+
+def _moving(flow: Flow) -> float:
+    """About the time in motion [s]."""
+    return float((np.diff(flow.edges) * KMH / flow.speed).sum())

@@ -1,0 +1,167 @@
+"""The outline of one drive over a road, from a rough speed profile through its traffic."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+import numpy as np
+
+from pydcg._core.arrays import Floats, Ints
+from pydcg.cycles.roads.traffic import Flow
+from pydcg.cycles.space import StateSpace
+from pydcg.measures.energy import midpoints
+from pydcg.measures.outline import METRES, STRETCH_SECONDS, Outline, unknown_stretches
+from pydcg.measures.states import KMH
+from pydcg.trips.road import CHANCE, LONGEST, PLACE, SHORTEST, Road
+
+_SPACING = 20.0  # [m] between the places of a profile; closer ones cost more time
+_MARGIN = 5.0  # [m] before and after a section, over which its cap holds as well
+_SAME_STOP = 3.0  # [m]; stops that lie closer together are one
+_CLEARANCE = 25.0  # [m] that a stop in traffic keeps from the road's own stops
+_UNDER_THE_CAP = 0.96  # Cruising stays at this share of a cap, which leaves it room to waver.
+_SHORTEST_STRETCH = 15.0  # [s] that a change of the cap may cut off
+_NOTABLE_CHANGE = 0.1  # of the cap ends a stretch
+
+
+class Layout(NamedTuple):
+    """A road at evenly spread places, and at each one where its cap changes.
+
+    Attributes:
+        place: [m]
+        cap: The highest speed, with room to speed up and to slow down [km/h].
+        turns: The places where the cap changes notably, or has a dip [m].
+    """
+
+    place: Floats
+    cap: Floats
+    turns: Floats
+
+
+class Sketch(NamedTuple):
+    """A drive's outline, with the top speed [km/h] and the last place [m] of each stretch."""
+
+    outline: Outline
+    ceilings: Floats
+    ends: Floats
+
+
+def layout_of(road: Road, allowed: Floats, space: StateSpace) -> Layout:
+    """`allowed` is each section's highest speed [km/h]."""
+    allowed = np.minimum(allowed, space.velocity.max() + space.grid.vel_res)
+    changes = np.flatnonzero(np.diff(allowed)) + 1
+    falls = allowed[changes] < allowed[changes - 1]
+    edges = np.clip(road.distance[changes] + np.where(falls, -_MARGIN, _MARGIN), 0, road.length)
+    evenly = np.append(np.arange(0, road.length, _SPACING), road.length)
+    place = np.unique(np.concatenate([evenly, edges, road.distance[changes]]))
+    # Each place takes the lowest cap within the margin, and each edge the lower of its two.
+    cap = np.min([allowed[road.section_at(place + way)] for way in (-_MARGIN, 0, _MARGIN)], axis=0)
+    lower = np.minimum(allowed[changes], allowed[changes - 1])
+    np.minimum.at(cap, np.searchsorted(place, edges), lower)
+    np.minimum.at(cap, np.searchsorted(place, road.distance[changes]), lower)
+    cap = _within_ramps(place, cap, space)
+    slope = np.sign(np.diff(cap).round(6))
+    is_turn = np.diff(slope) > 0  # A fall ends, or a rise begins.
+    nearby = [np.interp(place[1:-1] + way, place, cap) for way in (-100, 100)]
+    is_turn &= np.maximum(*nearby) > (1 + _NOTABLE_CHANGE) * cap[1:-1]
+    return Layout(place, cap, place[1:-1][is_turn])
+
+
+def sketch_of(
+    road: Road,
+    layout: Layout,
+    flows: Mapping[float, Flow],
+    start: float,
+    space: StateSpace,
+    rng: np.random.Generator,
+) -> Sketch:
+    """One drive. It meets each limit's flow from the share `start` of that flow's length on."""
+    pace, in_traffic = _traffic(road, layout.place, flows, start)
+    stops = _stops(road, in_traffic, space.grid.ts, rng)
+    # A place between each two stops lets even the nearest ones be driven apart.
+    added = np.union1d(stops[0], midpoints(stops[0]))
+    place = np.union1d(layout.place, added)
+    cap = np.interp(place, layout.place, layout.cap)
+    speed = np.minimum(np.interp(place, layout.place, pace), _UNDER_THE_CAP * cap)
+    at_stops = np.searchsorted(place, stops[0])
+    speed[at_stops] = 0
+    speed = _within_ramps(place, speed, space)
+    time = np.append(0, np.cumsum(np.diff(place) * KMH / np.maximum(midpoints(speed), 1e-3)))
+
+    ends = _stretch_ends(time, at_stops, np.searchsorted(place, layout.turns))
+    outline = unknown_stretches(ends.size)
+    outline["seconds"] = np.diff(time[ends], prepend=0)
+    outline["efforts"][:, METRES] = np.diff(place[ends], prepend=0)
+    outline["end_speed"], outline["wait"] = speed[ends], 0
+    outline["wait"][np.searchsorted(ends, at_stops)] = stops[1]
+    return Sketch(outline, np.append(0, np.maximum.reduceat(cap, ends[:-1])), place[ends])
+
+
+def _within_ramps(place: Floats, speed: Floats, space: StateSpace) -> Floats:
+    """The speeds [km/h], lowered to what the drivers' launches and braking allow."""
+    return space.stop.reached(-place[::-1], space.launch.reached(place, speed)[::-1])[::-1]
+
+
+def _traffic(
+    road: Road, place: Floats, flows: Mapping[float, Flow], start: float
+) -> tuple[Floats, Floats]:
+    """The cruising speed at each place [km/h], and two rows: the stops' places [m] and waits [s]."""
+    limits, lengths = road.limit[road.section_at(midpoints(place))], np.diff(place)
+    pace, stops = np.zeros(lengths.size), []
+    for limit, flow in flows.items():
+        cells = np.flatnonzero(limits == limit)
+        edges = start * flow.edges[-1] + np.append(0, np.cumsum(lengths[cells]))
+        # The time along the flow gives each cell its mean pace, however short the stretches are.
+        seconds = np.append(0, np.cumsum(np.diff(flow.edges) * KMH / flow.speed))
+        rounds, along = np.divmod(edges, flow.edges[-1])
+        clock = rounds * seconds[-1] + np.interp(along, flow.edges, seconds)
+        pace[cells] = lengths[cells] * KMH / np.maximum(np.diff(clock), 1e-12)
+
+        waiting = np.flatnonzero(flow.wait)
+        found = flow.edges[waiting + 1] + flow.edges[-1] * np.arange(rounds[-1] + 1)[:, None]
+        is_met = (edges[0] < found) & (found < edges[-1])
+        cell = np.searchsorted(edges, found[is_met]) - 1
+        waits = np.broadcast_to(flow.wait[waiting], found.shape)[is_met]
+        stops.append([place[cells[cell]] + found[is_met] - edges[cell], waits])
+    slowness = np.pad(1 / np.maximum(pace, 1e-3), 1, mode="edge")
+    return 1 / midpoints(slowness), np.hstack(stops)
+
+
+def _stops(road: Road, in_traffic: Floats, ts: float, rng: np.random.Generator) -> Floats:
+    """Two rows: the places [m] and waits [s] of one drive's stops, its start and end included.
+
+    The measured trips stopped at bus stops and traffic lights too. So the road's own stops take
+    the place of as many stops in traffic.
+    """
+    own = road.stops[rng.random(len(road.stops)) < road.stops[:, CHANCE]]
+    waits = ts * np.ceil(rng.uniform(own[:, SHORTEST], own[:, LONGEST]) / ts - 1e-9)
+    planned = np.array([[0, *own[:, PLACE], road.length], [ts, *np.maximum(waits, ts), ts]])
+    on_the_way = np.count_nonzero((own[:, PLACE] > 0) & (own[:, PLACE] < road.length))
+    in_traffic = in_traffic[:, rng.permutation(in_traffic.shape[1])[on_the_way:]]
+    after = np.searchsorted(planned[0], in_traffic[0]).clip(1, planned.shape[1] - 1)
+    room = np.minimum(planned[0, after] - in_traffic[0], in_traffic[0] - planned[0, after - 1])
+    stops = np.hstack([planned, in_traffic[:, room >= _CLEARANCE]])
+    places, waits = stops[:, stops[0].argsort(kind="stable")]
+
+    firsts, last = [], -np.inf
+    for k, place in enumerate(places.tolist()):
+        if place >= last + _SAME_STOP:
+            firsts.append(k)
+            last = place
+    merged = np.array([places[firsts], np.add.reduceat(waits, firsts)])
+    merged[0, -1] = road.length
+    return merged
+
+
+def _stretch_ends(time: Floats, stops: Ints, turns: Ints) -> Ints:
+    """Each stretch's last place: at the stops, at turns of the cap, and after about a minute."""
+    after = np.searchsorted(stops, turns).clip(1, stops.size - 1)
+    room = np.minimum(time[stops[after]] - time[turns], time[turns] - time[stops[after - 1]])
+    kept, last = [], -np.inf
+    for turn in turns[room >= _SHORTEST_STRETCH].tolist():
+        if time[turn] >= last + _SHORTEST_STRETCH:
+            kept.append(turn)
+            last = time[turn]
+    ends = np.union1d(stops, np.array(kept, np.intp))
+    parts = np.maximum(np.rint(np.diff(time[ends]) / STRETCH_SECONDS), 1)
+    totals = np.append(0, np.cumsum(parts))
+    between = np.interp(np.arange(totals[-1]), totals, time[ends])
+    return np.union1d(ends, np.searchsorted(time, between - 1e-9))

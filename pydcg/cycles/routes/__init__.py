@@ -1,1 +1,0 @@
-"""Cycles that follow speed limits, and RDE trips."""

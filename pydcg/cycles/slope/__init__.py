@@ -1,1 +1,0 @@
-"""Grade profiles for cycles."""
