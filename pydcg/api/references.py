@@ -54,7 +54,7 @@ def noting_states(tpm: TPM) -> TPM:
 
 def check_some(survey: Survey, trips: int, category: Category) -> None:
     """Refuse a category that holds none of the trips."""
-    if len(survey.statistics) == 0:
+    if len(survey.trips) == 0:
         raise InputError(
             f"None of the {trips} trips lies in the category {category}; "
             "use the category all, or wider limits."

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pydcg._core.arrays import Floats, Ints
-from pydcg.cycles.aims import typical_bands
+from pydcg.cycles.purposes.typical import typical_bands
 from pydcg.cycles.request import Request
 from pydcg.cycles.validation import Validation
 from pydcg.measures import safd

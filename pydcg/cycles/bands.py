@@ -10,7 +10,7 @@ import numpy as np
 from pydcg._core.arrays import Flags, Floats
 from pydcg._core.compiled import kernel
 from pydcg.cycles.validation import Check, Validation
-from pydcg.measures.variables import ENERGY, INDEX, NAMES
+from pydcg.measures.variables import NAMES
 from pydcg.sampling.terms import TOLERANCE
 
 Limits: TypeAlias = Mapping[str, tuple[float, float]]
@@ -30,7 +30,9 @@ class Ranking:
         """The 28 values along the last axis, then the weighted sums."""
         if not self.mixtures:
             return values
-        sums = [(np.nan_to_num(values) * weights).sum(axis=-1) for weights in self.mixtures.values()]
+        sums = [
+            (np.nan_to_num(values) * weights).sum(axis=-1) for weights in self.mixtures.values()
+        ]
         return np.concatenate([values, np.stack(sums, axis=-1)], axis=-1)
 
     def percentiles(self, extended: Floats) -> Floats:

@@ -8,8 +8,8 @@ from functools import partial
 
 from pydcg._core.errors import InputError
 from pydcg._core.parallel import HEARTBEAT, Progress, ordered_map
-from pydcg.cycles.cycle import Cycle
 from pydcg.cycles.attempt import Pause
+from pydcg.cycles.cycle import Cycle
 from pydcg.cycles.purposes.choice import plan_for
 from pydcg.cycles.request import Request
 from pydcg.model.tpm import TPM

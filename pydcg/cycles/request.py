@@ -1,13 +1,13 @@
 """What a caller asks of cycles: the options that shape one, and which of them go together."""
 
-from dataclasses import KW_ONLY, asdict, dataclass
+from dataclasses import KW_ONLY, dataclass
 from typing import Annotated, Any
 
 from pydcg._core.errors import InputError
 from pydcg._core.options import Choice, Flag, Group, Kind, Number, Option
+from pydcg.cycles.band_parsing import checked_bands, checked_percentiles
 from pydcg.cycles.roads.route import Route, checked_route
 from pydcg.cycles.validation import LIMIT
-from pydcg.cycles.band_parsing import checked_bands, checked_percentiles
 from pydcg.measures.variables import named
 from pydcg.model.selection.methods import METHODS
 from pydcg.trips.road import Road
@@ -33,7 +33,8 @@ Limit = Annotated[
     ),
 ]
 LimitingVehicle = Annotated[
-    Vehicle | None, vehicle_option("Cycles keep within its max_power, grip and max_speed, and carry it.")
+    Vehicle | None,
+    vehicle_option("Cycles keep within its max_power, grip and max_speed, and carry it."),
 ]
 Grade = Annotated[
     bool | None,

@@ -148,7 +148,9 @@ class StateSpace:
             force = tractive_force(vehicle, self.velocity, self.acceleration)
             work = Feature("work [kWh]", force * self.kilometres.values / 3600)
             statistics |= {"MTF": Ratio(work, self.kilometres), ENERGY: Sum(work)}
-        return [Target(name, statistics[name], *limits[name]) for name in limits if name in statistics]
+        return [
+            Target(name, statistics[name], *limits[name]) for name in limits if name in statistics
+        ]
 
     def resolution(self, name: str, value: float) -> float:
         """How far the nearest value of a variable that a cycle can have may lie from this one."""

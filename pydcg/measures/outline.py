@@ -100,7 +100,9 @@ def _stretch_starts(idle: Flags, ts: float) -> Ints:
     launches, lengths = edges[::2], edges[1::2] - edges[::2]
     parts = np.maximum(np.rint(lengths * ts / STRETCH_SECONDS), 1).astype(np.intp)
     part = np.arange(parts.sum()) - np.repeat(np.cumsum(parts) - parts, parts)
-    return np.asarray(np.repeat(launches, parts) + part * np.repeat(lengths / parts, parts), np.intp)
+    return np.asarray(
+        np.repeat(launches, parts) + part * np.repeat(lengths / parts, parts), np.intp
+    )
 
 
 def as_totals(outline: Outline) -> Outline:

@@ -9,7 +9,7 @@ import numpy as np
 from pydcg._core.arrays import Flags, Floats, Ints
 from pydcg._core.errors import FewTripsWarning, InputError, warn
 from pydcg.measures.categories import CATEGORIES, Category
-from pydcg.measures.characteristics import VARIABLE_COUNT, measure
+from pydcg.measures.characteristics import measure
 from pydcg.measures.extremes import EXTREMES, extremes
 from pydcg.measures.states import Grid, to_states
 from pydcg.measures.sums import road_load
@@ -22,7 +22,6 @@ from pydcg.model.traces import Traces
 from pydcg.model.trip_table import TripTable
 from pydcg.trips.resampling import resample
 from pydcg.trips.trip import BRIDGED, MAX_SPEED, Trip
-from pydcg.trips.vehicle import THESIS_FIELDS, Vehicle
 
 
 @dataclass(frozen=True, eq=False)

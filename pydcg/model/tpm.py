@@ -22,7 +22,7 @@ from pydcg.model.terrain import Terrain
 from pydcg.model.traces import Traces
 from pydcg.model.trip_table import TripTable
 from pydcg.sampling.chain import Chain
-from pydcg.trips.vehicle import DEFAULT_VEHICLE, Vehicle
+from pydcg.trips.vehicle import Vehicle
 
 IDLE = (0, 0)
 MAX_CELLS = 2_000_000  # of the velocity × acceleration matrix

@@ -14,7 +14,9 @@ from pydcg.sampling.walk import Walker, walker_of
 _CHECKS = (0, 2, 4, 7, 10, *range(14, 123, 4))
 LONGEST_STRETCH = 120  # [grains]; the beginning of a longer one is walked without guidance
 _TIMING = 1.5  # [grains]; coming home this much early or late is e times less welcome
-_OVERLAP = 2.0  # Sums go together, so each tells less than if it were alone. Variances grow by this.
+_OVERLAP = (
+    2.0  # Sums go together, so each tells less than if it were alone. Variances grow by this.
+)
 _IMPOSSIBLE = 1e-30  # stands for a chance of zero, so that some particle is always the best
 
 ON_THE_WAY, AT_HOME = range(2)  # how a stretch ends

@@ -67,7 +67,9 @@ class Following:
         while length and number < stretches.steps.size:
             if number:
                 yield None
-            length, number = _follow(outlook, stretches, number, rng, swarm, goal, owed, path, self.ends)
+            length, number = _follow(
+                outlook, stretches, number, rng, swarm, goal, owed, path, self.ends
+            )
         if length:
             yield path[:length]
 
@@ -109,7 +111,9 @@ def _follow(
             aim = Goal(steps, ending, goal[0], goal[1], ceiling, tolerance)
             walk_stretch(outlook, aim, start, rng, swarm, path[length:])
             measure = BY_STEPS if wait else stretches.measure
-            length += _keep(outlook, path[length : length + steps], measure, stretches.tolerances[number], owed)
+            length += _keep(
+                outlook, path[length : length + steps], measure, stretches.tolerances[number], owed
+            )
             if wait:
                 is_over = path[length - 1] == outlook.home
             else:

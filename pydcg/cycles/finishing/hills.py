@@ -91,7 +91,9 @@ class TripReliefs:
         metres = np.full(1, 1000 * trace.distance)
         share = metres / self._metres[trip]
         climb = np.clip(share * self._climbs[trip], min(*self._climbs, 0), max(*self._climbs, 0))
-        return Relief(metres, climb, share * self._squared_grades[trip], math.nan, self._drivable_by)
+        return Relief(
+            metres, climb, share * self._squared_grades[trip], math.nan, self._drivable_by
+        )
 
 
 class Hills:
@@ -100,7 +102,10 @@ class Hills:
     def __init__(self, terrain: Terrain, max_climb: float, max_gain: float) -> None:
         self._max_climb, self._max_gain = max_climb, max_gain
         chain = terrain.moves.chain()
-        self._walker, self._shares = walker_of(chain), np.cumsum(chain.outflow) / chain.outflow.sum()
+        self._walker, self._shares = (
+            walker_of(chain),
+            np.cumsum(chain.outflow) / chain.outflow.sum(),
+        )
         self._grades = GRADES.value(chain.states[:, 0] - LEVEL_ROAD)
         self._extremes = min(self._grades.min(), 0), max(self._grades.max(), 0)
         overall = terrain.by_speed.sum(axis=0) / terrain.by_speed[:, 0].sum()

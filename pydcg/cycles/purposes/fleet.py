@@ -92,7 +92,9 @@ class Fleet:
 
     def advice(self, course: int) -> str:
         """See `Purpose`."""
-        if changed := [n for n in ("duration", "distance", "bands") if n in self._request.changed()]:
+        if changed := [
+            n for n in ("duration", "distance", "bands") if n in self._request.changed()
+        ]:
             return f"loosen {' or '.join(changed)}"
         if self._own:
             return "loosen the TPM's edited variableIntervals"

@@ -59,7 +59,9 @@ class Percentiles:
         self._choice: _Choice | None = None
         for option, variable in LENGTHS.items():
             if variable in self._wanted and getattr(request, option) is not None:
-                raise InputError(f"A requested {option} replaces {variable}; leave out one of them.")
+                raise InputError(
+                    f"A requested {option} replaces {variable}; leave out one of them."
+                )
         if both := self._wanted.keys() & (tpm.edited_bands(()) | dict(request.bands or ())).keys():
             raise InputError(f"Give a percentile or a band for {both.pop()}, not both.")
         if request.vehicle is None:
@@ -124,7 +126,9 @@ class Percentiles:
 
         count = int(np.clip(_SAMPLE_STEPS / among.steps, *_SAMPLE_SIZES))
         if isinstance(among, Fleet) and among.trips.size <= _SAMPLE_SIZES[1]:
-            count = among.trips.size * math.ceil(count / among.trips.size)  # Each trip counts alike.
+            count = among.trips.size * math.ceil(
+                count / among.trips.size
+            )  # Each trip counts alike.
         plan, courses, rows = Plan(self._tpm, request, among), {}, []
         for k in range(count):
             courses[k] = among.course(_SAMPLE_SEED, k, pause)

@@ -56,7 +56,9 @@ class Typical:
         return ", or ".join(steps) or "fit the TPM on more trips"
 
 
-def _sampler(tpm: TPM, request: Request, bands: Bands, length: Length | None) -> tuple[Sampler, int]:
+def _sampler(
+    tpm: TPM, request: Request, bands: Bands, length: Length | None
+) -> tuple[Sampler, int]:
     """The sampler, and about the steps of its walks."""
     space = space_of(tpm)
     figures = {name: bands.required[name] for name in bands.figures}

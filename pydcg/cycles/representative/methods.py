@@ -40,7 +40,11 @@ class _Representative:
     """The purpose of a cycle that stands for all the trips. So it has no bands."""
 
     def __init__(self, tpm: TPM, request: Request) -> None:
-        self._tpm, self._vehicle, self._duration = tpm, request.vehicle, request.duration or DURATION
+        self._tpm, self._vehicle, self._duration = (
+            tpm,
+            request.vehicle,
+            request.duration or DURATION,
+        )
         self.steps = round(self._duration / tpm.ts)
         length = Length.asked(self._duration, None, tpm.ts)
         self.requirements = Requirements(Bands(Ranking(tpm.statistics)), length)
@@ -95,7 +99,9 @@ def microtrip_cycle(
     classes = classify(features, class_count, rng)
     pause()
     shares = np.bincount(classes.labels, features[:, 0]) / features[:, 0].sum()
-    usable = np.flatnonzero(~classes.outliers & ~_are_harsh(trips, places) & (features[:, 0] < duration))
+    usable = np.flatnonzero(
+        ~classes.outliers & ~_are_harsh(trips, places) & (features[:, 0] < duration)
+    )
     pieces = {k: _piece(trips, *places[k]) for k in rng.permutation(usable)[:_MOST_CANDIDATES]}
     if (vehicle := request.vehicle) is not None:
         pieces = {k: piece for k, piece in pieces.items() if is_drivable(piece, vehicle)}

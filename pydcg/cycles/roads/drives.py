@@ -30,7 +30,9 @@ from pydcg.trips.trip import Trip
 
 _ATTEMPTS = 60  # at one drive, where it must also meet a percentile
 _RDE_ATTEMPTS = 300  # each through other traffic
-_POWER_SHARE = 0.999  # of the trips' time lies under the power that drivers are taken to use at most
+_POWER_SHARE = (
+    0.999  # of the trips' time lies under the power that drivers are taken to use at most
+)
 
 _Course = tuple[int, int]
 """The seed and the number that decide a drive's traffic and its stops."""

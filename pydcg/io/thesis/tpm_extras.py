@@ -9,7 +9,6 @@ from pydcg._core.arrays import Floats
 from pydcg.io import mat
 from pydcg.measures.cloud import Cloud
 from pydcg.measures.extremes import EXTREMES
-from pydcg.measures.variables import NAMES
 from pydcg.model.tally import Tally
 from pydcg.model.terrain import LEVEL_ROAD, SPEED_CLASSES, Terrain
 from pydcg.model.tpm import TPM

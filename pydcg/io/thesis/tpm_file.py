@@ -22,7 +22,6 @@ from pydcg.measures.variables import INDEX, NAMES, THESIS_NAMES
 from pydcg.model.selection.methods import select
 from pydcg.model.tpm import TPM
 from pydcg.sampling.chain import Chain
-from pydcg.trips.vehicle import THESIS_FIELDS, as_vehicle
 
 _NEEDED = ("matrix", "velRes", "accRes", "Ts", "statMatrix")
 _OWN_INFO = (

@@ -117,7 +117,9 @@ def _migrated(statistics: Floats, info: dict[str, Any]) -> tuple[TripTable, bool
         raise ValueError("fragments")
     values = np.vstack([statistics, fragments])
     table = TripTable.of_values(values, vehicle_from_struct(info.get("car")))
-    table = table.with_column("is_fragment", np.arange(len(table)) >= len(statistics) - in_bands.sum())
+    table = table.with_column(
+        "is_fragment", np.arange(len(table)) >= len(statistics) - in_bands.sum()
+    )
     if len(facts) != len(table):
         return table, False
 
@@ -125,7 +127,9 @@ def _migrated(statistics: Floats, info: dict[str, Any]) -> tuple[TripTable, bool
     seconds, km = values[:, INDEX["drivingTime"]], values[:, INDEX["drivingDistance"]]
     climb, graded_mtf = facts[:, 3], facts[:, 4]
     outlines = table.outlines.copy()
-    outlines["efforts"][:, [LORRY_BRAKING, BRAKING, SQUARED_POWER]] = facts[:, :3] * seconds[:, None]
+    outlines["efforts"][:, [LORRY_BRAKING, BRAKING, SQUARED_POWER]] = (
+        facts[:, :3] * seconds[:, None]
+    )
     outlines["climb"] = np.nan_to_num(climb)
     outlines["squared_grade"] = np.where(outlines["climb"] == 0, 0, np.nan)
     energy = np.where(np.isnan(graded_mtf), table.rows["energy"], graded_mtf * km)
