@@ -19,8 +19,8 @@ from pydcg.io.tpm_sources import as_tpm, is_tpm_like
 from pydcg.measures.categories import CATEGORIES, category_of
 from pydcg.measures.states import ACC_RES, VEL_RES, AccRes, VelRes
 from pydcg.measures.variables import INDEX, VARIABLES
-from pydcg.model.survey import ENOUGH_TRIPS, merged
-from pydcg.model.tpm import TPM
+from pydcg.model.survey import merged
+from pydcg.model.tpm import ENOUGH_TRIPS, TPM
 
 __all__ = [
     "BAND_HEADERS",

@@ -12,11 +12,9 @@ from pydcg.sampling.walk import Walker, walker_of
 # The particles are compared when so many grains of a stretch are left. Checks that lie closer
 # together steer more firmly, and cost more time.
 _CHECKS = (0, 2, 4, 7, 10, *range(14, 123, 4))
-LONGEST_STRETCH = 120  # [grains]; the beginning of a longer one is walked without guidance
 _TIMING = 1.5  # [grains]; coming home this much early or late is e times less welcome
-_OVERLAP = (
-    2.0  # Sums go together, so each tells less than if it were alone. Variances grow by this.
-)
+# The sums go together, so each tells less than if it were alone. Variances grow by this factor.
+_OVERLAP = 2.0
 _IMPOSSIBLE = 1e-30  # stands for a chance of zero, so that some particle is always the best
 
 ON_THE_WAY, AT_HOME = range(2)  # how a stretch ends
@@ -63,8 +61,8 @@ def outlook_of(chain: Chain, home: int, features: Floats, level: Floats, grain: 
     moves.data[moves.indptr[home]] = patience
     tables = [_ahead(moves, end, gains, level, checks) for end in (1.0 * ~at_home, coming_home)]
     log_chance, moments = (np.array(both) for both in zip(*tables, strict=True))
-    single = (values.astype(np.float32) for values in (level, gains))
-    return Outlook(walker_of(chain), home, size - 1, *single, checks, log_chance, moments)
+    level, gains = level.astype(np.float32), gains.astype(np.float32)
+    return Outlook(walker_of(chain), home, size - 1, level, gains, checks, log_chance, moments)
 
 
 def _staying_at(chain: Chain, home: int) -> Chain:

@@ -36,12 +36,15 @@ class Caps(NamedTuple):
         speed: The highest one [km/h]. Its square changes evenly from place to place.
         height: [m]; None where the road says nothing of hills.
         power: The most that its drivers use [kW], if the vehicle has no limit of its own.
+        launch, braking: The sizes of their hardest acceleration and deceleration [m/s²].
     """
 
     place: Floats
     speed: Floats
     height: Floats | None
     power: float
+    launch: float
+    braking: float
 
 
 class _Wish(NamedTuple):
@@ -102,7 +105,8 @@ def _capped(wish: _Wish, caps: Caps) -> _Wish:
     added = zip(wish, (time, place, speed), strict=True)
     wish = _Wish(*(np.insert(old, after, new) for old, new in added))
     allowed = np.sqrt(np.interp(wish.place, caps.place, caps.speed**2)) / KMH
-    return _lowered(wish, np.minimum(wish.speed, _INSIDE * allowed))
+    speed = _braked(np.minimum(wish.speed, _INSIDE * allowed), caps.braking * wish.place)
+    return _lowered(wish, _braked(speed[::-1], -caps.launch * wish.place[::-1])[::-1])
 
 
 def _possible_speed(wish: _Wish, hills: Floats, vehicle: Vehicle) -> Floats:
@@ -119,6 +123,11 @@ def _possible_speed(wish: _Wish, hills: Floats, vehicle: Vehicle) -> Floats:
             f"with a grip of {vehicle.grip:g}; raise the vehicle's grip, or pass grade=False."
         )
     work = np.append(0, np.cumsum(braking)) * GRAVITY * vehicle.mass / vehicle.inertial_mass
+    return _braked(speed, work)
+
+
+def _braked(speed: Floats, work: Floats) -> Floats:
+    """The speeds [m/s], low enough to reach each later one by the braking `work` up to it [J/kg]."""
     squared = np.minimum.accumulate((speed**2 + 2 * work)[::-1])[::-1] - 2 * work
     return np.asarray(np.minimum(speed, np.sqrt(np.maximum(squared, 0)) + 1e-6))
 

@@ -27,6 +27,8 @@ from pydcg.sampling.stretches import BY_STEPS, Following, Stretches
 _USUAL_SHARE = np.array([0.05, 0.15, 0.5, 0.5, 0.1, 0.25])
 # Of that target. Tighter tolerances let too few particles survive, and so miss by more.
 _TOLERANCES = np.array([0.03, 0.08, 0.14, 0.14, 0.14, 0.1])
+# The same on a road, whose distances are exact and whose other sums are only estimates.
+_ROAD_TOLERANCES = np.array([0.015, 0.2, 0.3, 0.3, 0.3, 0.25])
 # Of that target too. More slack mends a miss sooner, and changes the next stretch more.
 _SLACK = np.array([0.1, 0.25, 0.25, 0.25, 0.25, 0.25])
 _SPEED_TOLERANCE = 4.0  # of a stretch's last and highest speed [km/h]
@@ -54,11 +56,12 @@ class Courses:
         is_free = np.isnan(outline["efforts"])
         sums = np.where(is_free, 0, outline["efforts"]).astype(np.float64)
         sizes = sums + self._usual * np.maximum(seconds, ts)[:, None] + 1e-9
+        tolerances = _ROAD_TOLERANCES if by_distance else _TOLERANCES
         stretches = Stretches(
             np.maximum(steps, seconds > 0),
             waits,
             sums,
-            np.where(is_free, np.inf, _TOLERANCES * sizes),
+            np.where(is_free, np.inf, tolerances * sizes),
             _SLACK * sizes,
             outline["end_speed"].astype(np.float64),
             np.asarray(ceilings, np.float64),

@@ -11,7 +11,7 @@ from pydcg.cycles.attempt import Attempt, Attempts, Miss, Pause, Requirements
 from pydcg.cycles.bands import Bands, Limits, Ranking
 from pydcg.cycles.cycle import Origin
 from pydcg.cycles.finishing.hills import Relief
-from pydcg.cycles.length import Length, checked_steps
+from pydcg.cycles.length import LENGTHS, Length, checked_steps
 from pydcg.cycles.purposes import trip_choice, whole_walks
 from pydcg.cycles.purposes.courses import Courses, courses_of
 from pydcg.cycles.purposes.typical import check_reach
@@ -51,9 +51,9 @@ _GROWING = {
     "drivingDistance": "distance",
     ENERGY: "energy",
     "battery": "energy",
-    "damage": "distance",
 }
 """What a longer or shorter outline can meet, and the outline's own quantity that goes with it."""
+_MENDABLE = frozenset([*INDEX, *LENGTHS, ENERGY])  # what a walk's states show
 
 
 class Fleet:
@@ -123,7 +123,8 @@ class Fleet:
         miss: Miss | None = None
         sampler: Sampler
         for number in range(_ATTEMPTS):
-            is_mending = number > _FOLLOWINGS and number % _FOLLOWINGS > 0
+            is_due = number > _FOLLOWINGS and number % _FOLLOWINGS > 0
+            is_mending = is_due and miss is not None and not _MENDABLE.isdisjoint(miss.names)
             if miss is not None and not like and not is_mending:
                 outline = self._corrected(outline, miss, asked)
             if outline.size > 1 and not is_mending:

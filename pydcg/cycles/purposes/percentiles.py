@@ -30,7 +30,8 @@ TOLERANCE = 0.01  # of a percentile's value
 _SAMPLE_STEPS = 1_500_000  # in the cycles that a percentile is read from; more delay the first one
 _SAMPLE_SIZES = (60, 2000)  # the fewest and the most of those cycles
 _SAMPLE_SEED = 0  # The same for every request, so that a percentile is one value.
-_COURSES_TRIED = 5  # for one cycle
+_NEAREST = 5  # courses are tried in turn, where a cycle's own does not get to the percentile
+_ROUNDS = 8  # through those. Damage strays so much that a drive meets it only by chance.
 
 
 class _Population(NamedTuple):
@@ -74,7 +75,7 @@ class Percentiles:
     def attempts(self, course: int, rng: Stream, pause: Pause) -> Attempts:
         """See `Purpose`. Where its own course cannot get there, the nearest ones are tried."""
         bands, courses = self._chosen(pause)
-        for one in [courses[course], *courses[:_COURSES_TRIED]]:
+        for one in [courses[course], *courses[:_NEAREST] * _ROUNDS]:
             yield from self._among.attempts(one, rng, pause, bands)
 
     def advice(self, course: int) -> str:

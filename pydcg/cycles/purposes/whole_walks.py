@@ -57,7 +57,7 @@ def targets_after(
     targets = space.targets(limits, vehicle) + ([] if length is None else [length.target(space)])
     if miss is None or miss.path is None:
         return targets
-    visits = np.bincount(space.with_arrivals(miss.path), None, space.velocity.size)
+    visits = 1.0 * np.bincount(space.with_arrivals(miss.path), None, space.velocity.size)
     for k, target in enumerate(targets):
         if target.name in miss.names and target.name in miss.reached:
             scale = 1 / space.grid.ts if target.name == "duration" else 1.0

@@ -69,7 +69,9 @@ class Drives:
             weights=self._space.shares,
             method="inverted_cdf",
         )
-        self._caps = Caps(place, cap, road.height_at(place) if has_hills else None, float(power))
+        hardest = (np.abs(np.sort(self._space.acceleration)[[-1, 0]]) + tpm.acc_res / 2).tolist()
+        height = road.height_at(place) if has_hills else None
+        self._caps = Caps(place, cap, height, float(power), *hardest)
         self._reliefs = TripReliefs(tpm)
         self._bands = Bands(Ranking(tpm.statistics), limit=request.limit)
         self.steps = checked_steps(duration_of(self._sketch((0, 0)).outline) / tpm.ts)

@@ -2,18 +2,18 @@
 
 import numpy as np
 
-from pydcg._core.arrays import Flags
 from pydcg._core.errors import InputError
 from pydcg.cycles.roads.traffic import ENOUGH_SECONDS, Flow, Traffic
 from pydcg.measures import rde
+from pydcg.measures.outline import METRES, Outline, distance_of, duration_of
 from pydcg.measures.states import KMH
 from pydcg.trips.road import Road
 from pydcg.trips.trip import Trip
 
-# Each part's limit, and the cruising speeds that it takes its traffic from [km/h]. They lie inside
+# Each part's limit, and the mean speeds that it takes its traffic from [km/h]. They lie inside
 # the rules' own, so that few drives fail the check.
 _PARTS = {
-    "urban": (rde.URBAN_TOP, (0, rde.URBAN_TOP)),
+    "urban": (rde.URBAN_TOP, (0, rde.URBAN_TOP - 10)),
     "rural": (rde.RURAL_TOP, (rde.URBAN_TOP + 6, rde.RURAL_TOP)),
     "motorway": (145.0, (100, 145)),
 }
@@ -27,9 +27,14 @@ _ACCELERATING_SAMPLES = 150  # in each part, as the rules asked until 2018
 def rde_road(traffic: Traffic) -> tuple[Road, dict[float, Flow]]:
     """The road, as long as this traffic takes the right time for, and each limit's flow."""
     traffic.check_reaches(_TOP_SPEED, "An RDE trip")
-    flows = {limit: _flow(traffic, name, *speeds) for name, (limit, speeds) in _PARTS.items()}
-    paces = [(_moving(flow) + flow.wait.sum()) / flow.edges[-1] for flow in flows.values()]
-    kilometres = _SHARES * _SECONDS / (_SHARES @ paces) / 1000
+    parts = [_part(traffic.stretches, name, *speeds) for name, (_, speeds) in _PARTS.items()]
+    waiting = float(parts[0]["wait"].sum()) / duration_of(parts[0])
+    wanted = min(max(waiting, _WAITING[0]), _WAITING[1])
+    parts[0]["wait"] *= wanted / (1 - wanted) * (1 - waiting) / max(waiting, 1e-9)
+    limits = [limit for limit, _ in _PARTS.values()]
+    flows = {limit: traffic.flow(part) for limit, part in zip(limits, parts, strict=True)}
+    paces = [duration_of(part) / distance_of(part) for part in parts]
+    kilometres = _SHARES * _SECONDS / (_SHARES @ paces)
     return Road.of_legs(np.column_stack([list(flows), kilometres]), "rde"), flows
 
 
@@ -42,9 +47,9 @@ def broken_rules(trace: Trip) -> list[str]:
     ]
 
 
-def _flow(traffic: Traffic, name: str, low: float, high: float) -> Flow:
-    speed, stretches = traffic.cruising_speeds, traffic.stretches
-    chosen: Flags = (low <= speed) & (speed <= high)
+def _part(stretches: Outline, name: str, low: float, high: float) -> Outline:
+    speed = KMH * stretches["efforts"][:, METRES] / stretches["seconds"]
+    chosen = (low <= speed) & (speed <= high)
     if low > 0:  # Stopping is urban driving, wherever it happens.
         is_free = stretches["end_speed"] > rde.URBAN_TOP
         chosen &= is_free & np.roll(is_free, 1)
@@ -53,14 +58,4 @@ def _flow(traffic: Traffic, name: str, low: float, high: float) -> Flow:
             f"An RDE trip needs {name} driving at {low:g} to {high:g} km/h, of which the TPM "
             f"holds under {ENOUGH_SECONDS:g} s; use a TPM with such trips."
         )
-    flow = traffic.flow(chosen)
-    if low > 0:
-        return flow
-    waiting = np.clip(flow.wait.sum() / (flow.wait.sum() + _moving(flow)), *_WAITING)
-    factor = waiting / (1 - waiting) * _moving(flow) / max(flow.wait.sum(), 1e-9)
-    return flow._replace(wait=factor * flow.wait)
-
-
-def _moving(flow: Flow) -> float:
-    """About the time in motion [s]."""
-    return float((np.diff(flow.edges) * KMH / flow.speed).sum())
+    return np.asarray(stretches[chosen])

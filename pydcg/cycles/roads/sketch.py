@@ -6,12 +6,14 @@ from typing import NamedTuple
 import numpy as np
 
 from pydcg._core.arrays import Floats, Ints
+from pydcg.cycles.roads.profiles import efforts_between, seconds_between, within_ramps
 from pydcg.cycles.roads.traffic import Flow
 from pydcg.cycles.space import StateSpace
 from pydcg.measures.energy import midpoints
-from pydcg.measures.outline import METRES, STRETCH_SECONDS, Outline, unknown_stretches
+from pydcg.measures.outline import EFFORTS, METRES, STRETCH_SECONDS, Outline, unknown_stretches
 from pydcg.measures.states import KMH
 from pydcg.trips.road import CHANCE, LONGEST, PLACE, SHORTEST, Road
+from pydcg.trips.trip import MAX_SPEED
 
 _SPACING = 20.0  # [m] between the places of a profile; closer ones cost more time
 _MARGIN = 5.0  # [m] before and after a section, over which its cap holds as well
@@ -57,7 +59,7 @@ def layout_of(road: Road, allowed: Floats, space: StateSpace) -> Layout:
     lower = np.minimum(allowed[changes], allowed[changes - 1])
     np.minimum.at(cap, np.searchsorted(place, edges), lower)
     np.minimum.at(cap, np.searchsorted(place, road.distance[changes]), lower)
-    cap = _within_ramps(place, cap, space)
+    cap = within_ramps(place, cap, space)
     slope = np.sign(np.diff(cap).round(6))
     is_turn = np.diff(slope) > 0  # A fall ends, or a rise begins.
     nearby = [np.interp(place[1:-1] + way, place, cap) for way in (-100, 100)]
@@ -74,7 +76,7 @@ def sketch_of(
     rng: np.random.Generator,
 ) -> Sketch:
     """One drive. It meets each limit's flow from the share `start` of that flow's length on."""
-    pace, in_traffic = _traffic(road, layout.place, flows, start)
+    pace, unrest, in_traffic = _traffic(road, layout.place, flows, start)
     stops = _stops(road, in_traffic, space.grid.ts, rng)
     # A place between each two stops lets even the nearest ones be driven apart.
     added = np.union1d(stops[0], midpoints(stops[0]))
@@ -83,37 +85,42 @@ def sketch_of(
     speed = np.minimum(np.interp(place, layout.place, pace), _UNDER_THE_CAP * cap)
     at_stops = np.searchsorted(place, stops[0])
     speed[at_stops] = 0
-    speed = _within_ramps(place, speed, space)
-    time = np.append(0, np.cumsum(np.diff(place) * KMH / np.maximum(midpoints(speed), 1e-3)))
+    speed = within_ramps(place, speed, space)
+    seconds = seconds_between(place, speed)
+    time = _running(seconds)
 
     ends = _stretch_ends(time, at_stops, np.searchsorted(place, layout.turns))
+    efforts = _running(efforts_between(speed, seconds))[:, ends]
+    # Where a cap holds the traffic back, there is less speed to gain and to lose.
+    calming = np.square(midpoints(np.minimum(layout.cap / pace, 1)))
+    efforts += _running(calming * unrest)[:, np.searchsorted(layout.place, place[ends])]
     outline = unknown_stretches(ends.size)
     outline["seconds"] = np.diff(time[ends], prepend=0)
+    # Where the traffic did less than its profile, the next stretches give that back.
+    outline["efforts"] = np.diff(np.maximum.accumulate(efforts, axis=1), prepend=0).T
     outline["efforts"][:, METRES] = np.diff(place[ends], prepend=0)
     outline["end_speed"], outline["wait"] = speed[ends], 0
     outline["wait"][np.searchsorted(ends, at_stops)] = stops[1]
-    return Sketch(outline, np.append(0, np.maximum.reduceat(cap, ends[:-1])), place[ends])
-
-
-def _within_ramps(place: Floats, speed: Floats, space: StateSpace) -> Floats:
-    """The speeds [km/h], lowered to what the drivers' launches and braking allow."""
-    return space.stop.reached(-place[::-1], space.launch.reached(place, speed)[::-1])[::-1]
+    ceilings = _UNDER_THE_CAP * np.append(0, np.maximum.reduceat(cap, ends[:-1]))
+    return Sketch(outline, ceilings, place[ends])
 
 
 def _traffic(
     road: Road, place: Floats, flows: Mapping[float, Flow], start: float
-) -> tuple[Floats, Floats]:
-    """The cruising speed at each place [km/h], and two rows: the stops' places [m] and waits [s]."""
+) -> tuple[Floats, Floats, Floats]:
+    """What the flows hold along a road.
+
+    That is the cruising speed at each place [km/h], the unrest between the places, and two rows: the
+    stops' places [m] and their waits [s].
+    """
     limits, lengths = road.limit[road.section_at(midpoints(place))], np.diff(place)
-    pace, stops = np.zeros(lengths.size), []
+    gained, stops = np.zeros((1 + len(EFFORTS), lengths.size)), []
     for limit, flow in flows.items():
         cells = np.flatnonzero(limits == limit)
         edges = start * flow.edges[-1] + np.append(0, np.cumsum(lengths[cells]))
-        # The time along the flow gives each cell its mean pace, however short the stretches are.
-        seconds = np.append(0, np.cumsum(np.diff(flow.edges) * KMH / flow.speed))
         rounds, along = np.divmod(edges, flow.edges[-1])
-        clock = rounds * seconds[-1] + np.interp(along, flow.edges, seconds)
-        pace[cells] = lengths[cells] * KMH / np.maximum(np.diff(clock), 1e-12)
+        for row, totals in zip(gained, (flow.clock, *flow.unrest), strict=True):
+            row[cells] = np.diff(rounds * totals[-1] + np.interp(along, flow.edges, totals))
 
         waiting = np.flatnonzero(flow.wait)
         found = flow.edges[waiting + 1] + flow.edges[-1] * np.arange(rounds[-1] + 1)[:, None]
@@ -121,8 +128,16 @@ def _traffic(
         cell = np.searchsorted(edges, found[is_met]) - 1
         waits = np.broadcast_to(flow.wait[waiting], found.shape)[is_met]
         stops.append([place[cells[cell]] + found[is_met] - edges[cell], waits])
-    slowness = np.pad(1 / np.maximum(pace, 1e-3), 1, mode="edge")
-    return 1 / midpoints(slowness), np.hstack(stops)
+    slowness = np.maximum(gained[0] / lengths / KMH, 1 / MAX_SPEED)
+    pace = 1 / midpoints(np.concatenate([slowness[:1], slowness, slowness[-1:]]))
+    return pace, gained[1:], np.hstack(stops)
+
+
+def _running(parts: Floats) -> Floats:
+    """The totals along the last axis, from zero."""
+    totals = np.zeros((*parts.shape[:-1], parts.shape[-1] + 1))
+    np.cumsum(parts, axis=-1, out=totals[..., 1:])
+    return totals
 
 
 def _stops(road: Road, in_traffic: Floats, ts: float, rng: np.random.Generator) -> Floats:

@@ -1,15 +1,17 @@
 """The traffic that a drive meets: the pace and the stops of measured stretches under each limit."""
 
+from dataclasses import replace
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
-from pydcg._core.arrays import Flags, Floats
+from pydcg._core.arrays import Floats
 from pydcg._core.errors import InputError
-from pydcg.cycles.space import StateSpace, space_of
+from pydcg.cycles.roads.profiles import efforts_between, seconds_between, within_ramps
+from pydcg.cycles.space import space_of
 from pydcg.cycles.trace import speed_trace
-from pydcg.measures.outline import METRES, Outline, outline_of
+from pydcg.measures.outline import EFFORTS, METRES, Outline, outline_of
 from pydcg.measures.states import KMH
 from pydcg.model.tally import Tally
 from pydcg.model.tpm import TPM
@@ -23,7 +25,7 @@ ENOUGH_SECONDS = 300.0  # of driving under a limit; less would replay a few meas
 _TOP_SHARE = 0.995  # of the time under a logged limit lies under its cap. The rest are outliers.
 _OTHER_DRIVING = 0.01  # its weight beside a limit's own transitions; it leads out of dead ends
 _WALK_SECONDS = 100_000  # of a free walk, which stands in for outlines that a TPM lacks
-_MOST_STRETCHES = 200_000  # are looked at; more would add nothing but time
+_MOST_STRETCHES = 20_000  # are looked at; more would add nothing but time
 
 # Where no limit was logged, the top speeds around a stretch tell on what kind of road it lay.
 _LONGEST_JAM = 4000.0  # [m]; slow driving that is shorter, between fast driving, is on its road
@@ -31,7 +33,11 @@ _CELL = 100.0  # [m] in which that is judged
 _ROAD_SPEEDS = (0.9, 1.3)  # of a limit: the top speeds that are taken for roads of that limit
 _LEAST_TOP = 0.75  # of a limit must be reached by the trips, or they hold no such road
 _LEAST_SHARE = 0.02  # of the driving stands for each limit, so that drives differ
-_SETTLING = 6  # rounds in which the cruising speeds close in on the stretches' times
+_MOTORWAY = 100.0  # From this limit on [km/h], all faster roads are of its kind too.
+
+# The shares of a stretch at which its profile is computed. Speed changes most near its ends.
+_PLACES = (1 - np.cos(np.linspace(0, np.pi, 25)[1:])) / 2
+_SETTLING = 5  # rounds in which the cruising speeds close in on the stretches' times
 
 
 class Flow(NamedTuple):
@@ -39,12 +45,14 @@ class Flow(NamedTuple):
 
     Attributes:
         edges: Where each begins, and where the last one ends [m].
-        speed: The cruising speed that gives each its measured time [km/h].
-        wait: At the end of each [s].
+        clock: The time up to each edge, at cruising speed alone [s].
+        unrest: `EFFORTS` × edges: what the driving has added up to there, beyond steady cruising.
+        wait: At the end of each stretch [s].
     """
 
     edges: Floats
-    speed: Floats
+    clock: Floats
+    unrest: Floats
     wait: Floats
 
 
@@ -58,23 +66,23 @@ class Traffic:
     def under(self, limit: float, place: float, top_speed: float) -> Flow:
         """The flow under a limit that begins at a place [m], for a vehicle's top speed [km/h]."""
         if limit == np.inf:
-            return self.flow(np.ones(self.stretches.size, bool))
+            return self.flow(self.stretches)
         if (logged := _logged(self._tpm, limit)) is not None:
             is_under = self.stretches["speed_limit"].round() == round(limit)
             if self.stretches["seconds"][is_under].sum() >= ENOUGH_SECONDS:
-                return self.flow(is_under)
+                return self.flow(self.stretches[is_under])
             walkable = self._tpm.walkable
             weights = logged.on(walkable) + _OTHER_DRIVING * walkable.weight
-            own = self._walked(Chain(walkable.states, walkable.source, walkable.target, weights))
-            return _flow(own, _cruising_speeds(own, self._space))
+            return self.flow(self._walked(replace(walkable, weight=weights)))
         needed = _LEAST_TOP * min(limit, top_speed)
         self.check_reaches(needed, f"The limit of {limit:g} km/h at {place:,.0f} m")
         ratios = np.log(np.maximum(self._road_speeds, 1) / limit)
-        apart = np.maximum(np.log(_ROAD_SPEEDS[0]) - ratios, ratios - np.log(_ROAD_SPEEDS[1]))
+        too_fast = (ratios - np.log(_ROAD_SPEEDS[1])) * (limit < _MOTORWAY)
+        apart = np.maximum(np.log(_ROAD_SPEEDS[0]) - ratios, too_fast)
         order, seconds = apart.argsort(), self.stretches["seconds"].astype(np.float64)
         enough = max(ENOUGH_SECONDS, _LEAST_SHARE * seconds.sum())
         last = order[min(np.searchsorted(np.cumsum(seconds[order]), enough), order.size - 1)]
-        return self.flow(apart <= max(apart[last], 0))
+        return self.flow(self.stretches[apart <= max(apart[last], 0)])
 
     def check_reaches(self, speed: float, what: str) -> None:
         """Refuse what needs faster driving [km/h] than the TPM holds."""
@@ -84,9 +92,23 @@ class Traffic:
                 f"{top:g}; use a TPM with faster trips."
             )
 
-    def flow(self, chosen: Flags) -> Flow:
-        """Of some of the stretches."""
-        return _flow(self.stretches[chosen], self.cruising_speeds[chosen])
+    def flow(self, stretches: Outline) -> Flow:
+        """That of some stretches, from the rough profile that takes each its measured time."""
+        metres, seconds = stretches["efforts"][:, METRES].astype(float), stretches["seconds"]
+        edges = np.append(0, np.cumsum(metres))
+        place = np.append(0, edges[:-1, None] + metres[:, None] * _PLACES)
+        cruising = KMH * metres / seconds
+        for _ in range(_SETTLING):
+            speed = np.append(cruising[0], np.repeat(cruising, _PLACES.size))
+            speed[_PLACES.size :: _PLACES.size] *= stretches["end_speed"] > 0
+            speed = within_ramps(place, speed, self._space)
+            taken = seconds_between(place, speed)
+            lateness = taken.reshape(-1, _PLACES.size).sum(axis=1) / seconds
+            cruising = np.minimum(cruising * lateness, stretches["top_speed"] + 1e-3)
+        rough = efforts_between(speed, taken).reshape(len(EFFORTS), -1, _PLACES.size).sum(axis=2)
+        gained = np.vstack([metres * KMH / cruising, stretches["efforts"].T - rough])
+        totals = np.pad(np.cumsum(gained, axis=1), ((0, 0), (1, 0)))
+        return Flow(edges, totals[0], totals[1:], stretches["wait"].astype(np.float64))
 
     @cached_property
     def stretches(self) -> Outline:
@@ -101,11 +123,6 @@ class Traffic:
         return outlines[outlines["efforts"][:, METRES] > 0]
 
     @cached_property
-    def cruising_speeds(self) -> Floats:
-        """Of the stretches [km/h]."""
-        return _cruising_speeds(self.stretches, self._space)
-
-    @cached_property
     def _road_speeds(self) -> Floats:
         """The top speed of each stretch, or in a jam that of the free road on both sides."""
         from scipy.ndimage import grey_closing
@@ -114,7 +131,8 @@ class Traffic:
         cells = np.searchsorted(ends, np.arange(0, ends[-1], _CELL))
         free = grey_closing(self.stretches["top_speed"][cells], round(_LONGEST_JAM / _CELL))
         middles = ends - self.stretches["efforts"][:, METRES] / 2
-        return np.maximum(free[(middles // _CELL).astype(np.intp)], self.stretches["top_speed"])
+        around = free[(middles // _CELL).astype(np.intp)]
+        return np.asarray(np.maximum(around, self.stretches["top_speed"]))
 
     def _walked(self, chain: Chain) -> Outline:
         """The stretches of a long walk on the TPM's states."""
@@ -152,25 +170,3 @@ def _logged_top(tpm: TPM, limit: float) -> float:
     chain = logged.chain()
     fastest = np.searchsorted(np.cumsum(chain.outflow), _TOP_SHARE * chain.outflow.sum())
     return float(chain.states[fastest, 0] * tpm.vel_res)
-
-
-def _flow(stretches: Outline, speed: Floats) -> Flow:
-    edges = np.append(0, np.cumsum(stretches["efforts"][:, METRES], dtype=np.float64))
-    return Flow(edges, speed, stretches["wait"].astype(np.float64))
-
-
-def _cruising_speeds(stretches: Outline, space: StateSpace) -> Floats:
-    """Each stretch's mean speed, raised by what it loses in speeding up and in slowing down."""
-    metres, seconds = stretches["efforts"][:, METRES].astype(float), stretches["seconds"]
-    ends_at_rest = stretches["end_speed"] == 0
-    speed = KMH * metres / seconds
-    for _ in range(_SETTLING):
-        before = np.roll(np.where(ends_at_rest, 0, speed), 1)
-        after = np.where(ends_at_rest, 0, np.roll(speed, -1))
-        lost = np.zeros(speed.size)
-        for ramp, other in ((space.launch, before), (space.stop, after)):
-            slower = np.minimum(other, speed)
-            lost += speed / KMH * (ramp.seconds_to(speed) - ramp.seconds_to(slower))
-            lost -= ramp.metres_to(speed) - ramp.metres_to(slower)
-        speed = np.minimum(KMH * (metres + lost) / seconds, stretches["top_speed"] + 1e-3)
-    return np.asarray(speed)
