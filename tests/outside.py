@@ -121,25 +121,48 @@ def stop_lengths(trace):
     return [count * trace.ts for rests, count in runs[1:-1] if rests]
 
 
-def fleet_figures(traces, vehicle):
-    """What components are sized on, on a level road, for traces with a sample each second."""
-    powers = [power(trace, vehicle) for trace in traces]
+def fleet_figures(traces, vehicle, with_grade=False):
+    """What components are sized on, for traces with a sample each second."""
+    powers = [power(trace, vehicle, with_grade) for trace in traces]
+    forces = [wheel_force(trace, vehicle, with_grade) for trace in traces]
     km, energies = sum(map(kilometres, traces)), [p.clip(0).sum() / 3600 for p in powers]
 
     def held(seconds):
-        window = np.full(seconds, 1 / seconds)
-        means = [np.convolve(p.clip(0), window, "valid") for p in powers if p.size >= seconds]
-        return np.percentile(np.concatenate(means), 99)
+        totals = [np.append(0, p.clip(0).cumsum()) for p in powers]
+        means = np.hstack([(total[seconds:] - total[:-seconds]) / seconds for total in totals])
+        return np.percentile(means, 99) if means.size else np.nan
 
     return {
-        "energy": energy_per_km(traces, vehicle),
+        "energy": energy_per_km(traces, vehicle, with_grade),
         "braking": sum((-p).clip(0).sum() for p in powers) / 3.6 / km,
         "power over 60 s": held(60),
         "trip energy": np.percentile(energies, 95, method="inverted_cdf"),
         "the same, interpolated": np.percentile(energies, 95),
         "power over 300 s": held(300),
+        "power over 900 s": held(900),
+        "heat": np.percentile(np.hstack([heat(force, 300) for force in forces]), 99),
+        "first minute": np.mean([trace.speed[:60].mean() for trace in traces]),
         "stop length": np.percentile([s for t in traces for s in stop_lengths(t)] or [np.nan], 95),
     }
+
+
+def followed(trace, vehicle, max_power, max_speed=np.inf):
+    """The time [s] and the wheel energy [kWh] of a driver who wants a trace's speed at each place."""
+    mass, drag, rolling, area = vehicle
+    wanted, speed, seconds, joules = np.minimum(trace.speed, max_speed) / 3.6, 0.0, 0.0, 0.0
+    for metres, goal in zip(middles(trace.speed) / 3.6 * trace.ts, wanted[1:], strict=True):
+        resistance = 0.6 * drag * area * speed**2 + mass * 9.81 * rolling
+        spare = (1000 * max_power / max(speed, 1) - resistance) / mass
+        new = min(goal, np.sqrt(max(speed**2 + 2 * metres * spare, 0)))
+        seconds += 2 * metres / (speed + new) if speed + new > 0 else trace.ts
+        joules += max(resistance * metres + mass * (new**2 - speed**2) / 2, 0)
+        speed = new
+    return seconds, joules / 3.6e6
+
+
+def places(trace):
+    """Of each sample [m]."""
+    return np.append(0, np.cumsum(middles(trace.speed))) * trace.ts / 3.6
 
 
 def safd(traces, speed_bin=10, acceleration_bin=0.5, offset=0.0):

@@ -34,10 +34,14 @@ def steps_of(cycle, tpm):
     return states.round().astype(int)
 
 
+def known_share(cycle, tpm):
+    """Of a cycle's transitions, those that the TPM's trips made too."""
+    states, known = steps_of(cycle, tpm), set(map(tuple, tpm.chain.moves.tolist()))
+    return np.mean([tuple(move) in known for move in np.hstack([states[:-1], states[1:]]).tolist()])
+
+
 def uses_known_transitions(cycle, tpm):
-    states = steps_of(cycle, tpm)
-    known = set(map(tuple, tpm.chain.moves.tolist()))
-    return set(map(tuple, np.hstack([states[:-1], states[1:]]).tolist())) <= known
+    return known_share(cycle, tpm) == 1
 
 
 def lies_in_bands(cycle, tpm, names, limit=25):

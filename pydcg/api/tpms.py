@@ -1,10 +1,11 @@
 """Fitting, merging, saving and describing TPMs."""
 
+from dataclasses import replace
 from typing import Annotated, Any
 
 import numpy as np
 
-from pydcg._core.options import Kind, Option, verb
+from pydcg._core.options import Choice, Kind, Option, verb
 from pydcg._core.parallel import Reporting, Workplace
 from pydcg.api.arguments import AnyTpm, Category, DistanceLimits, Source, Target, VelocityLimits
 from pydcg.api.fitting import Fitting, fit_sources
@@ -53,13 +54,21 @@ def fit(
     name: Annotated[
         str | None, Option("The name that cycles record; by default the source's.", Kind(str))
     ] = None,
+    keep: Annotated[
+        str,
+        Option(
+            "What the TPM keeps of each trip. outlines are a few sums for each minute, which "
+            "fleet cycles follow. totals reveal less, and give fleets no order of events.",
+            Choice(("totals", "outlines")),
+        ),
+    ] = "outlines",
     reading: ReadingOptions = AS_STATED,
     progress: Reporting = None,
 ) -> TPM:
     """Fit a transition probability matrix (TPM) on measured trips.
 
     The TPM holds how the vehicles went from one state of speed and acceleration to the next, and
-    each trip's statistics. Files are read one at a time, so their number is free.
+    each trip's statistics and outline. Files are read one at a time, so their number is free.
 
     Returns:
         A `TPM`. Its `accounts` say how each source was read.
@@ -76,7 +85,8 @@ def fit(
     limits = category_of(category, distance_limits, velocity_limits)
     fitting = Fitting(reading, limits, vel_res, acc_res)
     name = name or name_after(trips_or_source, limits)
-    return fit_sources(trips_or_source, fitting, name, executor, progress)
+    tpm = fit_sources(trips_or_source, fitting, name, executor, progress)
+    return replace(tpm, trips=tpm.trips.without_outlines()) if keep == "totals" else tpm
 
 
 @verb
@@ -120,7 +130,9 @@ def load_tpm(source: AnyTpm) -> TPM:
         >>> pydcg.load_tpm("freeway").trip_count
         23
     """
-    return as_tpm(source)
+    tpm = as_tpm(source)
+    # The caller may edit the intervals, and a built-in TPM is shared.
+    return tpm if tpm is source else replace(tpm, intervals=dict(tpm.intervals))
 
 
 @verb

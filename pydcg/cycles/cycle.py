@@ -11,6 +11,8 @@ from pydcg._core.arrays import Floats
 from pydcg._core.markup import html_table
 from pydcg.cycles.validation import Validation
 from pydcg.measures.characteristics import as_dict, measure
+from pydcg.measures.cloud import Cloud
+from pydcg.measures.energy import mean_tractive_force
 from pydcg.measures.states import ACC_RES, VEL_RES, Grid, to_states
 from pydcg.measures.sums import road_load
 from pydcg.trips.trip import Trip
@@ -22,7 +24,6 @@ _HEADLINE = {
     "Mean [km/h]": "meanVelocity",
     "Top [km/h]": "maxVelocity",
     "Stops": "nrOfStops",
-    "MTF [kWh/km]": "MTF",
 }
 
 
@@ -54,8 +55,8 @@ class Cycle:
             another program's.
         grade: Rise over run at each sample [-]; None on a level road.
         settings: The arguments that make this cycle again, the seed among them.
-        vehicle: The one that it was generated for, or else that of the measured trips. Its MTF is
-            always for the latter, so that it can be compared with theirs.
+        vehicle: The one that it was generated for, or else that of the measured trips. The MTF in
+            its `characteristics` is always for the latter, so that it can be compared with theirs.
         start: When it begins, in local time; None for a cycle without a clock.
         labels: What it belongs to, such as `{"vehicle": "7"}`.
         time_lost: How much longer it lasts because of its vehicle's limits [s].
@@ -109,8 +110,10 @@ class Cycle:
         return float(self.velocity.sum()) * self.ts / 3600
 
     def summary(self) -> dict[str, float]:
-        """The figures that describe a cycle at a glance, under labels with units."""
-        return {label: self.characteristics[name] for label, name in _HEADLINE.items()}
+        """The figures that describe a cycle at a glance. Their MTF is for its own vehicle."""
+        figures = {label: self.characteristics[name] for label, name in _HEADLINE.items()}
+        states = Cloud(self.velocity, self.acceleration, np.ones(self.velocity.size))
+        return figures | {"MTF [kWh/km]": mean_tractive_force(self.vehicle, states) / 3600}
 
     def _repr_html_(self) -> str:
         rows: list[tuple[str, object]] = list(self.summary().items())

@@ -100,7 +100,7 @@ class StateSpace:
         return unique_rows(self.chain.states)[1]
 
     def with_arrivals(self, path: Ints) -> Ints:
-        """A path as this chain walks it: through the states for arriving, and up to the last one."""
+        """A path as this chain walks it: through the states for arriving, up to the last one."""
         arrival_of = np.zeros(self._plain.size, np.int32)
         arrival_of[self._plain[self.arriving]] = np.flatnonzero(self.arriving)
         path = self._plain[path].astype(np.int32)
@@ -141,7 +141,7 @@ class StateSpace:
     def targets(
         self, limits: Limits, vehicle: Vehicle, mixtures: Mapping[str, Floats] | None = None
     ) -> list[Target]:
-        """A target for each band that states can be held to. Energy is the vehicle's, on the level."""
+        """A target for each band that states show. Energy is the vehicle's, on a level road."""
         statistics = {name: self.variable(name) for name in limits if name in NAMES}
         statistics |= {name: self._mixture(weights) for name, weights in (mixtures or {}).items()}
         if limits.keys() & {"MTF", ENERGY}:

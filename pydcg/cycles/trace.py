@@ -32,7 +32,7 @@ def speed_trace(velocity: Floats, acceleration: Floats, grid: Grid) -> Floats:
     smooth = np.zeros(velocity.size + 1)
     bounds = np.empty((6, velocity.size + 1))
     _fit(velocity, acceleration, grid, smooth, bounds[0])
-    share = _rounding_jerk(velocity, acceleration, grid)
+    share = _rounding_jerk(velocity, acceleration, grid, smooth)
     for _ in range(_SOFTENINGS):
         _soften(smooth, share)
     _reach_forward(velocity, acceleration, grid, smooth, bounds)
@@ -91,13 +91,18 @@ def _fit(
 
 
 @subroutine
-def _rounding_jerk(velocity: Floats, acceleration: Floats, grid: Grid) -> float:
-    """The share of the states' squared jerk that rounding their accelerations has added."""
-    squares = moving = 0.0
+def _rounding_jerk(velocity: Floats, acceleration: Floats, grid: Grid, fit: Floats) -> float:
+    """The share of the states' squared jerk that rounding their accelerations has added.
+
+    States that their fit meets exactly were not rounded.
+    """
+    squares = moving = misfit = 0.0
     for k in range(1, velocity.size):
         squares += (acceleration[k] - acceleration[k - 1]) ** 2
         moving += velocity[k] > 0
-    return min(moving * 2 * grid.acc_res**2 / 12 / max(squares, 1e-12), _MOST_ROUNDING)
+        misfit += ((fit[k] + fit[k + 1]) / 2 - velocity[k]) ** 2
+    is_rounded = misfit > _SLACK
+    return min(is_rounded * moving * 2 * grid.acc_res**2 / 12 / max(squares, 1e-12), _MOST_ROUNDING)
 
 
 @subroutine
@@ -125,7 +130,8 @@ def _reach_forward(
         if k == known:
             rests = velocity[k] == 0
             bounds[_MEAN, k] = 0.0 if rests else (1 - INSIDE) * grid.vel_res
-            bounds[_MEAN + 1, k] = INSIDE * grid.vel_res if rests else np.inf
+            creep = 0.0 if acceleration[k] == 0 else INSIDE * grid.vel_res  # Idling is standing.
+            bounds[_MEAN + 1, k] = creep if rests else np.inf
             bounds[_CHANGE, k] = gain * (acceleration[k] - INSIDE * grid.acc_res)
             bounds[_CHANGE + 1, k] = gain * (acceleration[k] + INSIDE * grid.acc_res)
             known, loosened = k + 1, 0
@@ -156,7 +162,8 @@ def _narrow_backward(velocity: Floats, grid: Grid, bounds: Floats) -> None:
     for k in range(velocity.size - 1, -1, -1):
         after = bounds[_SAMPLE, k + 1], bounds[_SAMPLE + 1, k + 1]
         change = -bounds[_CHANGE + 1, k], -bounds[_CHANGE, k]
-        mean = velocity[k] - INSIDE * grid.vel_res, velocity[k] + INSIDE * grid.vel_res
+        fastest = min(velocity[k] + INSIDE * grid.vel_res, bounds[_MEAN + 1, k])
+        mean = velocity[k] - INSIDE * grid.vel_res, fastest
         low, high = _across(*after, *mean, *change)
         if max(low, bounds[_SAMPLE, k]) <= min(high, bounds[_SAMPLE + 1, k]):
             bounds[_MEAN, k], bounds[_MEAN + 1, k] = mean

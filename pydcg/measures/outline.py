@@ -9,6 +9,7 @@ from pydcg.trips.trip import Trip
 from pydcg.trips.vehicle import Vehicle
 
 STRETCH_SECONDS = 60.0  # Shorter stretches would copy a trip; longer ones lose its held power.
+SHORTEST_CUT = 15.0  # A change of the speed limit cuts off no stretch that is shorter [s].
 
 EFFORTS = (
     "distance [m]",
@@ -66,7 +67,8 @@ def effort_rates(velocity: Floats, acceleration: Floats) -> Floats:
 
 def outline_of(trip: Trip, idle: Flags) -> Outline:
     """The outline. `idle` marks the intervals in which the trip waits."""
-    starts = _stretch_starts(idle, trip.ts)
+    limits = trip.signals.get("speed_limit")
+    starts = _stretch_starts(idle, limits, trip.ts)
     velocity, seconds = midpoints(trip.speed), np.where(idle, 0.0, trip.ts)
     rates = effort_rates(velocity, np.diff(trip.speed) / (KMH * trip.ts))
     outline = np.zeros(starts.size + 1, STRETCH)
@@ -88,21 +90,30 @@ def outline_of(trip: Trip, idle: Flags) -> Outline:
     if trip.grade is not None:
         grade, metres = midpoints(trip.grade), rates[METRES] * trip.ts
         rest["climb"], rest["squared_grade"] = summed(grade * metres), summed(grade**2 * metres)
-    if "speed_limit" in trip.signals:
+    if limits is not None:
         middles = starts + (rest["seconds"] / trip.ts / 2).astype(np.intp)
-        rest["speed_limit"] = trip.signals["speed_limit"][middles]
+        rest["speed_limit"] = limits[middles]
     return outline
 
 
-def _stretch_starts(idle: Flags, ts: float) -> Ints:
-    """The first interval of each stretch. The driving between two waits is cut into equal parts."""
+def _stretch_starts(idle: Flags, limits: Floats | None, ts: float) -> Ints:
+    """The first interval of each stretch.
+
+    The driving between two waits, or two changes of a logged limit, is cut into equal parts.
+    """
     edges = np.flatnonzero(np.diff(idle, prepend=True, append=True))
-    launches, lengths = edges[::2], edges[1::2] - edges[::2]
+    if limits is not None:
+        changes = np.flatnonzero(np.diff(np.nan_to_num(limits[:-1]))) + 1
+        changes = changes[~idle[changes]]
+        marks = np.sort(np.concatenate([edges, changes]))
+        gaps = np.diff(marks, prepend=0, append=idle.size) * ts
+        is_apart = np.minimum(gaps[:-1], gaps[1:]) >= SHORTEST_CUT
+        cuts = np.intersect1d(changes, marks[is_apart])
+        edges = np.sort(np.concatenate([edges, cuts, cuts]))
+    firsts, lengths = edges[::2], edges[1::2] - edges[::2]
     parts = np.maximum(np.rint(lengths * ts / STRETCH_SECONDS), 1).astype(np.intp)
     part = np.arange(parts.sum()) - np.repeat(np.cumsum(parts) - parts, parts)
-    return np.asarray(
-        np.repeat(launches, parts) + part * np.repeat(lengths / parts, parts), np.intp
-    )
+    return np.asarray(np.repeat(firsts, parts) + part * np.repeat(lengths / parts, parts), np.intp)
 
 
 def as_totals(outline: Outline) -> Outline:

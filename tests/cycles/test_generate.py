@@ -35,6 +35,19 @@ def test_a_seed_fixes_cycle_k_for_any_n_and_workers(sampler):
     assert not same_cycles(pydcg.generate("urban", 9, seed=8, sampler=sampler), alone)
 
 
+@pytest.mark.parametrize("source", ["twizy", "truck"])
+def test_cycles_resemble_the_median_of_few_trips(request, source):
+    tpm = pydcg.fit(request.getfixturevalue(source))
+    cycles = pydcg.generate(tpm, 10, seed=1)
+    assert all(lies_in_bands(cycle, tpm, ["meanVelocity", "drivingTime"]) for cycle in cycles)
+
+
+@pytest.mark.parametrize("name", ["medium", "long", "freeway"])
+def test_a_selection_that_holds_pace_and_length_stays_as_it_is(name):
+    tpm = pydcg.load_tpm(name)
+    assert tpm.representative() == list(tpm.selection().variables)
+
+
 def test_a_drawn_seed_is_kept():
     cycles = pydcg.generate("urban", 2)
     assert same_cycles(pydcg.generate("urban", 2, seed=cycles[0].settings["seed"]), cycles)

@@ -32,6 +32,15 @@ def test_micro_trips_match_the_safd(request, source):
     assert outside.safd_differences([cycle], trips, outside.some_grids(30, seed=1)).max() <= 20
 
 
+@pytest.mark.parametrize("seed", [1, 2])
+def test_micro_trips_leave_an_emergency_stop_out(shared, seed):
+    trips = pydcg.read_trips(shared / "data/kit")
+    cycle = pydcg.representative_cycle(trips, method="microtrip", seed=seed)
+    assert min(np.diff(trip.speed).min() for trip in trips) / 3.6 < -6 < -4 < cycle.acceleration.min()
+    own, wanted = (outside.fleet_figures(one, outside.THESIS_CAR) for one in ([cycle], trips))
+    assert own["braking"] == pytest.approx(wanted["braking"], rel=0.15)
+
+
 @pytest.mark.parametrize("duration", [30, 75])
 def test_a_very_short_cycle_has_its_duration(duration):
     assert pydcg.representative_cycle("all", duration, seed=1).duration == duration

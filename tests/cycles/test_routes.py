@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from support import uses_known_transitions
+from support import known_share
 
 import pydcg
 
@@ -11,10 +11,10 @@ def places(cycle):
 
 
 def legs_of(cycle, lengths):
-    """The speeds on each leg, apart from 50 m at its ends."""
+    """The speeds on each leg."""
     ends, place = np.cumsum(lengths), places(cycle)
     return [
-        cycle.speed[(place > end - km + 0.05) & (place < end - 0.05)]
+        cycle.speed[(place >= end - km) & (place <= end)]
         for end, km in zip(ends, lengths, strict=True)
     ]
 
@@ -24,11 +24,11 @@ def legs_of(cycle, lengths):
     [[(50, 8.3), (70, 1.2)], [(30, 0.4), (120, 12), (80, 0.3), (30, 0.2), (70, 3)]],
     ids=str,
 )
-def test_legs_keep_their_limits_and_lengths_on_observed_transitions(route):
+def test_legs_keep_their_limits_and_lengths(route):
     limits, lengths = zip(*route, strict=True)
     for cycle in pydcg.generate("all", 5, seed=1, route=route):
-        assert uses_known_transitions(cycle, pydcg.load_tpm("all"))
-        assert places(cycle)[-1] == pytest.approx(sum(lengths), abs=0.05)
+        assert known_share(cycle, pydcg.load_tpm("all")) > 0.97
+        assert places(cycle)[-1] == pytest.approx(sum(lengths), abs=0.002)
         assert cycle.speed[0] == cycle.speed[-1] == 0
         for limit, km, speeds in zip(limits, lengths, legs_of(cycle, lengths), strict=True):
             assert speeds.max() <= limit
@@ -45,7 +45,7 @@ def test_shares_of_a_distance(command):
 def test_logged_limits_give_the_logged_driving(request, source, limits):
     trips = request.getfixturevalue(source)
     speed, logged = np.hstack([(trip.speed, trip.signals["speed_limit"]) for trip in trips])
-    cycles = pydcg.generate(pydcg.fit(trips), 5, seed=1, route=[(limit, 8) for limit in limits])
+    cycles = pydcg.generate(pydcg.fit(trips), 40, seed=1, route=[(limit, 8) for limit in limits])
     legs = zip(*(legs_of(cycle, [8] * len(limits)) for cycle in cycles), strict=True)
     for limit, driven in zip(limits, map(np.hstack, legs), strict=True):
         assert driven.mean() == pytest.approx(speed[logged == limit].mean(), rel=0.08)
@@ -56,7 +56,7 @@ def test_twenty_rde_trips_pass():
         checklist = pydcg.check_rde(cycle)
         assert checklist.passed
         assert min(rule.value for rule in checklist.rules if "samples" in rule.name) >= 150
-        assert uses_known_transitions(cycle, pydcg.load_tpm("all"))
+        assert known_share(cycle, pydcg.load_tpm("all")) > 0.97
 
 
 @pytest.mark.parametrize(

@@ -2,13 +2,11 @@ import dataclasses
 import itertools
 
 import numpy as np
+import outside
 import pytest
-from support import grade_figures
+from support import FIXTURES, grade_figures
 
 import pydcg
-from pydcg.cycles.slope.roads import Demands, Roads
-from pydcg.model.terrain import GRADES, LEVEL_ROAD
-from pydcg.sampling.random import stream
 
 
 @pytest.mark.parametrize("source", ["hilly", "twizy", "truck"])
@@ -33,17 +31,38 @@ def test_grade_holds_at_standstill_and_net_climb_is_bounded(hilly, bound):
         assert cycle.grade.std() > 0.005
 
 
-@pytest.mark.parametrize("seed", range(5))
-def test_the_search_itself_meets_a_roads_bounds_on_observed_changes(hilly, seed):
-    terrain = pydcg.fit(hilly).terrain
-    road = Roads(terrain).grades(
-        400, Demands(-0.0011, -0.0009, 0.008, 0), stream(seed), lambda: None
-    )
-    assert road.size == pytest.approx(400, rel=0.031)
-    assert -0.0011 <= road.mean() <= -0.0009 and road.clip(0).mean() <= 0.008
-    levels = (GRADES.number(road) + LEVEL_ROAD).tolist()
-    observed = set(map(tuple, terrain.moves.chain().moves[:, ::2].tolist()))
-    assert set(itertools.pairwise(levels)) <= observed
+def test_a_fleet_cycle_climbs_where_its_trip_did(hilly):
+    for cycle in pydcg.generate(pydcg.fit(hilly), 20, seed=1, target="fleet"):
+        trip, shares = hilly[cycle.origin.trip - 1], np.linspace(0, 1, 30)
+        own, its = (heights(trace, shares) for trace in (cycle, trip))
+        assert own[-1] == pytest.approx(its[-1], abs=0.1)
+        assert np.std(own - its) < 0.75 * np.std(its)
+
+
+def heights(trace, shares):
+    place = outside.places(trace)
+    height = np.append(0, np.cumsum(np.diff(place) * outside.middles(trace.grade)))
+    return np.interp(shares * place[-1], place, height)
+
+
+@pytest.mark.parametrize("target", ["typical", "fleet"])
+def test_flat_trips_stay_flat(trips, hilly, target):
+    mixed = [*hilly[:6], *(pydcg.Trip(t.speed, grade=0 * t.speed) for t in trips[6:])]
+    cycles = pydcg.generate(pydcg.fit(mixed), 120, seed=1, target=target)
+    is_hilly = [np.abs(cycle.grade).max() > 1e-6 for cycle in cycles]
+    assert np.mean(is_hilly) == pytest.approx(0.1, abs=0.07)
+    if target == "fleet":
+        assert is_hilly == [cycle.origin.trip <= 6 for cycle in cycles]
+        own, wanted = (outside.energy_per_km(t, outside.THESIS_CAR, True) for t in (cycles, mixed))
+        assert own == pytest.approx(wanted, rel=0.015)
+
+
+@pytest.mark.parametrize("version", [1, 2])
+@pytest.mark.parametrize("target", ["typical", "fleet"])
+def test_older_tpms_keep_their_hills(version, target):
+    cycles = pydcg.generate(FIXTURES / f"format_{version}/tpm.mat", 8, 1, target=target, **({"limit": 80} if target == "typical" else {}))
+    # Their trips drove on a sine of 3 %.
+    assert np.hstack([cycle.grade for cycle in cycles]).std() == pytest.approx(0.021, rel=0.25)
 
 
 def test_a_road_that_only_climbs_is_kept_unless_the_climb_is_bounded(trips):
@@ -53,9 +72,9 @@ def test_a_road_that_only_climbs_is_kept_unless_the_climb_is_bounded(trips):
     assert cycle.grade == pytest.approx(10 / 1000 / cycle.distance, rel=0.02)
 
 
-def test_rde_trips_in_mountains_keep_to_the_rules_on_elevation(hilly):
-    steep = [pydcg.Trip(trip.speed, grade=2.5 * trip.grade) for trip in hilly]
-    tpm = dataclasses.replace(pydcg.load_tpm("all"), terrain=pydcg.fit(steep).terrain)
+def test_rde_trips_in_mountains_keep_to_the_rules_on_elevation():
+    level = pydcg.generate("all", 150, seed=1, target="fleet")
+    tpm = pydcg.fit([pydcg.Trip(c.speed, grade=0.1 * np.sin(outside.places(c) / 300)) for c in level])
     for cycle in pydcg.generate(tpm, 3, seed=1, route="rde"):
         checklist = pydcg.check_rde(cycle)
         assert checklist.passed and 900 < max(rule.value for rule in checklist.rules[-2:]) < 1200

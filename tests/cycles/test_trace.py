@@ -20,15 +20,13 @@ def test_measuring_the_trace_keeps_each_mean(name):
 def test_consistent_states_give_their_speed_back():
     speed = np.array([0, 0, 4, 11, 15, 15, 9, 2, 0, 0.0])
     trace = speed_trace((speed[1:] + speed[:-1]) / 2, np.diff(speed) / 3.6 / 2, Grid(2.0, 1.0, 0.2))
-    assert trace == pytest.approx(speed, abs=0.1)  # less the jerk that rounding would add
+    assert trace == pytest.approx(speed)
 
 
 def test_the_trace_rests_where_the_states_do():
     for cycle in pydcg.generate("urban", 200, seed=1):
         idle = (cycle.velocity == 0) & (cycle.acceleration == 0)
         assert cycle.time.size == cycle.speed.size == cycle.velocity.size + 1
-        # Beside a creep, a launch or a stop, the speed may use the idle state's cell.
-        waiting = np.convolve(idle, np.ones(7), "same") == 7
-        assert not cycle.speed[1:][waiting].any()
-        assert cycle.speed[1:][idle].max() < 1
+        assert not cycle.speed[:-1][idle].any()
+        assert not cycle.speed[1:][idle].any()
         assert cycle.speed[-1] == cycle.speed.min() == 0

@@ -39,7 +39,7 @@ def test_fragments_feed_the_chain_and_not_the_bands(trips, tpm, halves, tmp_path
 @pytest.mark.filterwarnings("ignore:No measured way")
 def test_fragments_make_the_bands_where_they_are_most_of_few_trips(trips, halves):
     tpm = pydcg.fit([*trips[:2], *halves])
-    assert (tpm.trip_count, tpm.fragments_in_bands, len(tpm.fragments)) == (22, 20, 0)
+    assert (tpm.trip_count, tpm.trips.rows["is_fragment"].sum(), len(tpm.fragments)) == (22, 20, 0)
 
 
 def test_a_trip_that_lacks_only_its_first_seconds_is_whole(trips):

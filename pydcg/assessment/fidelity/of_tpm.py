@@ -8,7 +8,7 @@ from pydcg.assessment.comparison import cloud_beside
 from pydcg.assessment.fidelity import quantities as rows
 from pydcg.assessment.fidelity.of_traces import add_stops, by_speed, of_trips, per_km
 from pydcg.assessment.fidelity.quantities import Figures
-from pydcg.cycles.fleet.choosing import followable
+from pydcg.cycles.purposes.trip_choice import followable
 from pydcg.measures.cloud import Cloud
 from pydcg.measures.energy import drawn_power, wheel_forces
 from pydcg.measures.states import KMH

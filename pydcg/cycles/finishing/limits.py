@@ -127,7 +127,7 @@ def _possible_speed(wish: _Wish, hills: Floats, vehicle: Vehicle) -> Floats:
 
 
 def _braked(speed: Floats, work: Floats) -> Floats:
-    """The speeds [m/s], low enough to reach each later one by the braking `work` up to it [J/kg]."""
+    """Speeds [m/s] from which braking reaches each later one. `work` is its total [J/kg]."""
     squared = np.minimum.accumulate((speed**2 + 2 * work)[::-1])[::-1] - 2 * work
     return np.asarray(np.minimum(speed, np.sqrt(np.maximum(squared, 0)) + 1e-6))
 
@@ -229,7 +229,7 @@ def _wished_at(wish: _Wish, node: int, time: float) -> tuple[float, float]:
 
 @subroutine
 def _grade_at(hills: Floats, place: float, speed: float, ts: float) -> float:
-    """The mean grade over the road that a sample stands for, so that the samples sum to the climb."""
+    """The mean grade over the road that a sample stands for. So samples sum to the climb."""
     half, rise = max(speed * ts, _SHORTEST_BASE) / 2, 0.0
     middle = min(max(place, half), hills[0, -1] - half)
     for side in (-1.0, 1.0):

@@ -35,6 +35,7 @@ class _Width(NamedTuple):
 _WIDTHS = {
     "drivingTime": _Width(0.06, 6.0),
     "drivingDistance": _Width(0.06, 0.05),
+    "meanVelocity": _Width(0.06, 1.0),
     "MTF": _Width(0.06, 0.005),
     "maxVelocity": _Width(0.1, 6.0),
     "velocitySTD": _Width(0.18, 1.5),
@@ -177,6 +178,7 @@ class Fleet:
         steps = {
             "drivingTime": grid.ts,
             "drivingDistance": grid.vel_res * seconds / 36_000,
+            "meanVelocity": grid.vel_res / 5,
             "maxVelocity": grid.vel_res,
             "percentIdleTime": grid.ts / seconds,
         }

@@ -106,7 +106,7 @@ class Percentiles:
         return _Choice(bands, [population.courses[k] for k in order[np.isin(order, near)]])
 
     def _margin(self, name: str, value: float, values: Floats) -> float:
-        """Half the band: 1 % of the value, or what it takes to hold a value that states can have."""
+        """Half the band: 1 % of the value, or enough to hold one that states can have."""
         size = abs(value)
         if name in NAMES and values.min() <= 0 <= values.max():
             size = max(size, float(np.median(np.abs(values - np.median(values)))))

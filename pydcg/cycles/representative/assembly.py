@@ -5,11 +5,13 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from pydcg._core.arrays import Floats, Ints
+from pydcg.cycles.length import TOLERANCE
 from pydcg.measures.cloud import Cloud
+from pydcg.measures.outline import BRAKING, DRIVING, METRES, effort_rates
 from pydcg.measures.safd import BINS, Bins
 
-TOLERANCE = 0.01
 _ROUNDS = 4000
+_ENERGY_SPREADS = {DRIVING: 0.1, BRAKING: 0.2}  # such a miss weighs as a percent of difference
 _GRIDS = (BINS, Bins(10, 0.3, 5), Bins(7, 0.4, 2), Bins(5, 0.2, 1), Bins(4, 0.5, 3))
 
 
@@ -32,7 +34,8 @@ def by_class_shares(
 def error_products(pieces: Sequence[Cloud], trips: Cloud, total: float) -> Floats:
     """Pieces × pieces. The sum over the pairs of a set that lasts `total` [s] is its difference.
 
-    That is the mean SAFD difference over several grids [%], so that no grid can be exploited.
+    That is the mean SAFD difference over several grids [%], so that no grid can be exploited,
+    and the squared misses in energy per km.
     """
     owner = np.repeat(np.arange(len(pieces)), [piece.seconds.size for piece in pieces])
     velocity, acceleration, seconds = map(np.concatenate, zip(*pieces, strict=True))
@@ -47,6 +50,14 @@ def error_products(pieces: Sequence[Cloud], trips: Cloud, total: float) -> Float
         errors -= errors.sum(axis=1, keepdims=True) * target
         errors *= np.sqrt(100 / np.square(target).sum() / len(_GRIDS)) / total
         products += errors @ errors.T
+
+    # An SAFD hardly sees hard braking, which is brief and holds much of the energy.
+    own = [np.bincount(owner, rates * seconds) for rates in effort_rates(velocity, acceleration)]
+    usual = effort_rates(trips.velocity, trips.acceleration) @ trips.seconds / trips.seconds.sum()
+    for effort, spread in _ENERGY_SPREADS.items():
+        surplus = own[effort] - own[METRES] * usual[effort] / usual[METRES]
+        surplus /= spread * max(usual[effort], 1e-9) * total
+        products += np.outer(surplus, surplus)
     return products
 
 

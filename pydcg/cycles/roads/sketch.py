@@ -10,7 +10,14 @@ from pydcg.cycles.roads.profiles import efforts_between, seconds_between, within
 from pydcg.cycles.roads.traffic import Flow
 from pydcg.cycles.space import StateSpace
 from pydcg.measures.energy import midpoints
-from pydcg.measures.outline import EFFORTS, METRES, STRETCH_SECONDS, Outline, unknown_stretches
+from pydcg.measures.outline import (
+    EFFORTS,
+    METRES,
+    SHORTEST_CUT,
+    STRETCH_SECONDS,
+    Outline,
+    unknown_stretches,
+)
 from pydcg.measures.states import KMH
 from pydcg.trips.road import CHANCE, LONGEST, PLACE, SHORTEST, Road
 from pydcg.trips.trip import MAX_SPEED
@@ -20,7 +27,6 @@ _MARGIN = 5.0  # [m] before and after a section, over which its cap holds as wel
 _SAME_STOP = 3.0  # [m]; stops that lie closer together are one
 _CLEARANCE = 25.0  # [m] that a stop in traffic keeps from the road's own stops
 _UNDER_THE_CAP = 0.96  # Cruising stays at this share of a cap, which leaves it room to waver.
-_SHORTEST_STRETCH = 15.0  # [s] that a change of the cap may cut off
 _NOTABLE_CHANGE = 0.1  # of the cap ends a stretch
 
 
@@ -110,8 +116,8 @@ def _traffic(
 ) -> tuple[Floats, Floats, Floats]:
     """What the flows hold along a road.
 
-    That is the cruising speed at each place [km/h], the unrest between the places, and two rows: the
-    stops' places [m] and their waits [s].
+    That is the cruising speed at each place [km/h], the unrest between the places, and two rows:
+    the stops' places [m] and their waits [s].
     """
     limits, lengths = road.limit[road.section_at(midpoints(place))], np.diff(place)
     gained, stops = np.zeros((1 + len(EFFORTS), lengths.size)), []
@@ -171,8 +177,8 @@ def _stretch_ends(time: Floats, stops: Ints, turns: Ints) -> Ints:
     after = np.searchsorted(stops, turns).clip(1, stops.size - 1)
     room = np.minimum(time[stops[after]] - time[turns], time[turns] - time[stops[after - 1]])
     kept, last = [], -np.inf
-    for turn in turns[room >= _SHORTEST_STRETCH].tolist():
-        if time[turn] >= last + _SHORTEST_STRETCH:
+    for turn in turns[room >= SHORTEST_CUT].tolist():
+        if time[turn] >= last + SHORTEST_CUT:
             kept.append(turn)
             last = time[turn]
     ends = np.union1d(stops, np.array(kept, np.intp))
