@@ -147,13 +147,16 @@ def fleet_figures(traces, vehicle, with_grade=False):
 
 
 def followed(trace, vehicle, max_power, max_speed=np.inf):
-    """The time [s] and the wheel energy [kWh] of a driver who wants a trace's speed at each place."""
+    """The time [s] and wheel energy [kWh] of a driver who wants a trace's speed at each place."""
     mass, drag, rolling, area = vehicle
     wanted, speed, seconds, joules = np.minimum(trace.speed, max_speed) / 3.6, 0.0, 0.0, 0.0
     for metres, goal in zip(middles(trace.speed) / 3.6 * trace.ts, wanted[1:], strict=True):
-        resistance = 0.6 * drag * area * speed**2 + mass * 9.81 * rolling
-        spare = (1000 * max_power / max(speed, 1) - resistance) / mass
-        new = min(goal, np.sqrt(max(speed**2 + 2 * metres * spare, 0)))
+        new = goal
+        for _ in range(4):  # The power holds at the mean speed, which depends on the new one.
+            mean = max((speed + new) / 2, 0.1)
+            resistance = 0.6 * drag * area * mean**2 + mass * 9.81 * rolling
+            spare = (1000 * max_power / mean - resistance) / mass
+            new = min(goal, max(speed**2 + 2 * metres * spare, 0) ** 0.5)
         seconds += 2 * metres / (speed + new) if speed + new > 0 else trace.ts
         joules += max(resistance * metres + mass * (new**2 - speed**2) / 2, 0)
         speed = new

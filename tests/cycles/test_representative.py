@@ -36,7 +36,9 @@ def test_micro_trips_match_the_safd(request, source):
 def test_micro_trips_leave_an_emergency_stop_out(shared, seed):
     trips = pydcg.read_trips(shared / "data/kit")
     cycle = pydcg.representative_cycle(trips, method="microtrip", seed=seed)
-    assert min(np.diff(trip.speed).min() for trip in trips) / 3.6 < -6 < -4 < cycle.acceleration.min()
+    assert (
+        min(np.diff(trip.speed).min() for trip in trips) / 3.6 < -6 < -4 < cycle.acceleration.min()
+    )
     own, wanted = (outside.fleet_figures(one, outside.THESIS_CAR) for one in ([cycle], trips))
     assert own["braking"] == pytest.approx(wanted["braking"], rel=0.15)
 

@@ -26,13 +26,15 @@ def legs_of(cycle, lengths):
 )
 def test_legs_keep_their_limits_and_lengths(route):
     limits, lengths = zip(*route, strict=True)
-    for cycle in pydcg.generate("all", 5, seed=1, route=route):
+    cycles = pydcg.generate("all", 5, seed=1, route=route)
+    for cycle in cycles:
         assert known_share(cycle, pydcg.load_tpm("all")) > 0.97
         assert places(cycle)[-1] == pytest.approx(sum(lengths), abs=0.002)
         assert cycle.speed[0] == cycle.speed[-1] == 0
-        for limit, km, speeds in zip(limits, lengths, legs_of(cycle, lengths), strict=True):
-            assert speeds.max() <= limit
-            assert km < 3 or np.average(speeds, weights=speeds) > 0.65 * limit
+    legs = zip(*(legs_of(cycle, lengths) for cycle in cycles), strict=True)
+    for limit, km, speeds in zip(limits, lengths, map(np.hstack, legs), strict=True):
+        assert speeds.max() <= limit
+        assert km < 3 or np.average(speeds, weights=speeds) > 0.65 * limit
 
 
 def test_shares_of_a_distance(command):

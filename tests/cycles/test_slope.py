@@ -1,6 +1,3 @@
-import dataclasses
-import itertools
-
 import numpy as np
 import outside
 import pytest
@@ -31,12 +28,16 @@ def test_grade_holds_at_standstill_and_net_climb_is_bounded(hilly, bound):
         assert cycle.grade.std() > 0.005
 
 
-def test_a_fleet_cycle_climbs_where_its_trip_did(hilly):
+def test_a_fleet_cycle_climbs_where_its_trip_did(trips):
+    hilly = [
+        pydcg.Trip(trip.speed, grade=0.04 * np.sin(outside.places(trip) / 800 + number))
+        for number, trip in enumerate(trips)
+    ]
     for cycle in pydcg.generate(pydcg.fit(hilly), 20, seed=1, target="fleet"):
         trip, shares = hilly[cycle.origin.trip - 1], np.linspace(0, 1, 30)
         own, its = (heights(trace, shares) for trace in (cycle, trip))
         assert own[-1] == pytest.approx(its[-1], abs=0.1)
-        assert np.std(own - its) < 0.75 * np.std(its)
+        assert np.std(own - its) < 0.3 * np.std(its)
 
 
 def heights(trace, shares):
@@ -60,7 +61,13 @@ def test_flat_trips_stay_flat(trips, hilly, target):
 @pytest.mark.parametrize("version", [1, 2])
 @pytest.mark.parametrize("target", ["typical", "fleet"])
 def test_older_tpms_keep_their_hills(version, target):
-    cycles = pydcg.generate(FIXTURES / f"format_{version}/tpm.mat", 8, 1, target=target, **({"limit": 80} if target == "typical" else {}))
+    cycles = pydcg.generate(
+        FIXTURES / f"format_{version}/tpm.mat",
+        8,
+        1,
+        target=target,
+        **({"limit": 80} if target == "typical" else {}),
+    )
     # Their trips drove on a sine of 3 %.
     assert np.hstack([cycle.grade for cycle in cycles]).std() == pytest.approx(0.021, rel=0.25)
 
@@ -74,7 +81,9 @@ def test_a_road_that_only_climbs_is_kept_unless_the_climb_is_bounded(trips):
 
 def test_rde_trips_in_mountains_keep_to_the_rules_on_elevation():
     level = pydcg.generate("all", 150, seed=1, target="fleet")
-    tpm = pydcg.fit([pydcg.Trip(c.speed, grade=0.1 * np.sin(outside.places(c) / 300)) for c in level])
+    tpm = pydcg.fit(
+        [pydcg.Trip(c.speed, grade=0.1 * np.sin(outside.places(c) / 300)) for c in level]
+    )
     for cycle in pydcg.generate(tpm, 3, seed=1, route="rde"):
         checklist = pydcg.check_rde(cycle)
         assert checklist.passed and 900 < max(rule.value for rule in checklist.rules[-2:]) < 1200

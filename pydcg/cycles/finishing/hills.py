@@ -76,13 +76,17 @@ class Relief(NamedTuple):
 
 
 class TripReliefs:
-    """The hills of a cycle that follows no trip: as steep and as rising as one measured trip's."""
+    """The hills of a cycle that follows no trip: new ones, with one measured trip's mean grade."""
 
     def __init__(self, tpm: TPM, drivable_by: Vehicle | None = None) -> None:
         trips, self._drivable_by = tpm.trips, drivable_by
         self._metres = np.maximum(trips.summed(trips.outlines["efforts"][:, METRES]), 1.0)
         self._climbs = trips.summed(trips.outlines["climb"])
-        self._squared_grades = trips.summed(trips.outlines["squared_grade"])
+        # The terrain describes the trips that are not flat.
+        self._squared_grades = np.where(
+            trips.summed(trips.outlines["squared_grade"]) == 0, 0, np.nan
+        )
+        self._range = min(self._climbs.min(), 0), max(self._climbs.max(), 0)
         self._shares = np.cumsum(self._metres) / self._metres.sum()
 
     def __call__(self, trace: Trip, rng: Stream) -> Relief:
@@ -90,10 +94,8 @@ class TripReliefs:
         trip = np.searchsorted(self._shares[:-1], [generator(rng).random()])
         metres = np.full(1, 1000 * trace.distance)
         share = metres / self._metres[trip]
-        climb = np.clip(share * self._climbs[trip], min(*self._climbs, 0), max(*self._climbs, 0))
-        return Relief(
-            metres, climb, share * self._squared_grades[trip], math.nan, self._drivable_by
-        )
+        climb = np.clip(share * self._climbs[trip], *self._range)
+        return Relief(metres, climb, self._squared_grades[trip], math.nan, self._drivable_by)
 
 
 class Hills:
@@ -185,7 +187,8 @@ def _with_climbs(hills: Floats, relief: Relief, metres: float) -> Floats:
     """The grade of each cell: the relief's climbs, and so much of the hills as it is steeper."""
     cells = np.arange(hills.size)
     ends = np.append(0, np.cumsum(relief.metres)) * hills.size / max(relief.metres.sum(), 1e-9)
-    edges = np.unique(np.rint(ends / _SHORTEST_PIECE)).astype(np.intp) * _SHORTEST_PIECE
+    edges = np.rint(ends).astype(np.intp)
+    edges = edges[np.diff(edges, prepend=-_SHORTEST_PIECE) >= _SHORTEST_PIECE]
     edges = np.append(edges[edges < max(hills.size - 1, 1)], hills.size)
     sizes, middles = np.diff(edges), midpoints(edges - 0.5)
 

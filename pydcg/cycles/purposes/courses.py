@@ -33,6 +33,8 @@ _ROAD_TOLERANCES = np.array([0.015, 0.2, 0.3, 0.3, 0.3, 0.25])
 _SLACK = np.array([0.1, 0.25, 0.25, 0.25, 0.25, 0.25])
 _SPEED_TOLERANCE = 4.0  # of a stretch's last and highest speed [km/h]
 _MOST_SCALING = 1.35  # Past this factor, an outline is cut or repeated, and not only stretched.
+_JOINING_SPEED = 15.0  # At a cut, a jump by this speed [km/h] is as bad as...
+_JOINING_PACE = 0.03  # ...a change of the mean speed by this share.
 
 
 class Courses:
@@ -102,16 +104,40 @@ class Courses:
         row["efforts"][:, LORRY_BRAKING] = kinetic * LORRY.mass * (not is_launch)
         return row
 
-    def resized(self, outline: Outline, factor: float, quantity: str) -> Outline:
-        """The outline with so many times its `duration`, its `distance` or its `energy`."""
-        if outline.size == 1 or 1 / _MOST_SCALING < factor < _MOST_SCALING:
-            return scaled(outline, factor)
-        sizes = _sizes(outline, quantity)
-        rounds, share = divmod(factor, 1)
-        rest = np.abs(np.cumsum(sizes) - share * sizes.sum()).argmin()
-        body = np.resize(outline[1:], max(int(rounds) * (outline.size - 1) + rest, 1))
-        whole = self.from_rest_to_rest(np.concatenate([outline[:1], body]))
-        return scaled(whole, factor * sizes.sum() / max(_sizes(whole, quantity).sum(), 1e-9))
+
+def resized(outline: Outline, factor: float, quantity: str) -> Outline:
+    """The outline with so many times its `duration`, its `distance` or its `energy`."""
+    if outline.size == 1 or 1 / _MOST_SCALING < factor < _MOST_SCALING:
+        return scaled(outline, factor)
+    sizes, (rounds, share) = _sizes(outline, quantity), divmod(factor, 1)
+    parts = [outline[1:]] * int(rounds)
+    if not parts or share > (_MOST_SCALING - 1) * rounds:
+        parts.append(_shortened(outline, sizes, share)[1:])
+    whole = np.concatenate([outline[:1], *parts])
+    return scaled(whole, factor * sizes.sum() / max(_sizes(whole, quantity).sum(), 1e-9))
+
+
+def _shortened(outline: Outline, sizes: Floats, share: float) -> Outline:
+    """The outline with a piece cut out of its middle, so that about a share of its size is left.
+
+    The cut joins two like speeds, and keeps the mean speed as well as it can.
+    """
+    size, seconds, metres = (
+        np.cumsum(values)
+        for values in (sizes, _sizes(outline, "duration"), _sizes(outline, "distance"))
+    )
+    first = np.arange(outline.size - 1)
+    removed = np.interp(size[first] + (1 - share) * size[-1], size, np.arange(outline.size))
+    last = np.rint(removed).astype(np.intp).clip(first, outline.size - 2)
+
+    def left(totals: Floats) -> Floats:
+        return np.asarray(np.maximum(1 - (totals[last] - totals[first]) / totals[-1], 1e-9))
+
+    jump = (outline["end_speed"][first] - outline["end_speed"][last]) / _JOINING_SPEED
+    pace = np.log(left(metres) / left(seconds)) / _JOINING_PACE
+    length = np.log(left(size) / share) / np.log(_MOST_SCALING)
+    best = np.argmin(jump**2 + pace**2 + length**2)
+    return np.concatenate([outline[: first[best] + 1], outline[last[best] + 1 :]])
 
 
 def _sizes(outline: Outline, quantity: str) -> Floats:

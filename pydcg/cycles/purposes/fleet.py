@@ -13,7 +13,7 @@ from pydcg.cycles.cycle import Origin
 from pydcg.cycles.finishing.hills import Relief
 from pydcg.cycles.length import LENGTHS, Length, checked_steps
 from pydcg.cycles.purposes import trip_choice, whole_walks
-from pydcg.cycles.purposes.courses import Courses, courses_of
+from pydcg.cycles.purposes.courses import Courses, courses_of, resized
 from pydcg.cycles.purposes.typical import check_reach
 from pydcg.cycles.request import Request
 from pydcg.cycles.space import space_of
@@ -211,4 +211,4 @@ class Fleet:
 
     def _resized(self, outline: Outline, factor: float, quantity: str) -> Outline:
         checked_steps(factor * duration_of(outline) / self._tpm.ts)
-        return self._courses.resized(outline, factor, quantity)
+        return resized(outline, factor, quantity)
