@@ -15,6 +15,9 @@ function TPM = fit(varargin)
 %     'distanceLimits'  Keep trips over the first and up to the second distance. [km].
 %     'velocityLimits'  The same for the mean velocity while moving. [km/h].
 %     'name'            The name that cycles record; by default the source's.
+%     'keep'            What the TPM keeps of each trip. outlines are a few sums for each minute,
+%                       which fleet cycles follow. totals reveal less, and give fleets no order of
+%                       events. One of totals, outlines. Default: 'outlines'.
 %     'speed'           The speed column's name or number (from 1), where the headers leave a
 %                       choice.
 %     'time'            The time column's name or number, likewise.

@@ -17,9 +17,9 @@ function cycle = representativeCycle(varargin)
 %                       freeway. Default: 'all'.
 %     'distanceLimits'  Keep trips over the first and up to the second distance. [km].
 %     'velocityLimits'  The same for the mean velocity while moving. [km/h].
-%     'vehicle'         Cycles keep within its max_power and grip. A Vehicle, or a struct or dict
-%                       with its fields or the thesis's mv, Cd, Cr and Af. As text:
-%                       mass=1200,max_power=60,grip=0.8
+%     'vehicle'         Cycles keep within its max_power, grip and max_speed, and carry it. A
+%                       Vehicle, or a struct or dict with its fields or the thesis's mv, Cd, Cr and
+%                       Af. As text: mass=1200,max_power=60,grip=0.8
 %     'grade'           Whether cycles get a grade profile; by default where the trips had one.
 %     'speed'           The speed column's name or number (from 1), where the headers leave a
 %                       choice.

@@ -1,10 +1,11 @@
 """Making cycles."""
 
+from dataclasses import dataclass, replace
 from typing import Annotated, Any
 
 from pydcg._core.arguments import seed_or_new
 from pydcg._core.errors import InputError
-from pydcg._core.options import Choice, Option, Seed, Whole, changed, refuse_unused, verb
+from pydcg._core.options import Choice, Kind, Option, Seed, Whole, changed, refuse_unused, verb
 from pydcg._core.parallel import Reporting, Workplace, usable_cores
 from pydcg.api.arguments import (
     DEFAULT_TPM,
@@ -18,9 +19,12 @@ from pydcg.api.references import Reference, name_after, plain_tpm, trips_or_tpm
 from pydcg.cycles.batch import MAX_CYCLES, generate_batch
 from pydcg.cycles.cycle import Cycle, settings_of, validated_on
 from pydcg.cycles.representative import methods
-from pydcg.cycles.request import DURATION, Grade, LimitingVehicle, Request
+from pydcg.cycles.request import DURATION, ROUTE, Grade, LimitingVehicle
+from pydcg.cycles.request import Request as PlainRequest
+from pydcg.cycles.roads.route import Route
 from pydcg.io.builtin.standards import TITLES, spelled, standard
 from pydcg.io.logs.options import AS_STATED, ReadingOptions
+from pydcg.io.roads.sources import as_route
 from pydcg.io.tpm_sources import as_tpm
 from pydcg.measures.categories import category_of
 from pydcg.model.survey import belongs
@@ -41,6 +45,14 @@ __all__ = [
 ]
 
 STANDARDS = TITLES
+
+
+@dataclass(frozen=True)
+class Request(PlainRequest):
+    """The options of `pydcg.generate` that shape a cycle. Its route may also be a file."""
+
+    route: Annotated[Route | None, replace(ROUTE, kind=Kind(as_route))] = None
+
 
 _AS_THE_THESIS = Request()
 

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 from pydcg._core.errors import Error, warn
 from pydcg._core.options import Flag, Kind, Option, refuse_unused, verb
 from pydcg.api.arguments import Target
+from pydcg.cycles.roads import allowed_speeds
 from pydcg.io.files import as_path
 from pydcg.io.inputs import refuse_inputs
 from pydcg.io.logs.options import AS_STATED, ReadingOptions
@@ -104,10 +105,6 @@ def check_road(
     allowed = road.limit if tpm is None else allowed_speeds(road, as_tpm(tpm))
     tolerance = road_rules.MEASURED if is_measured else road_rules.GENERATED
     return road_rules.check_road(drive, road, allowed, tolerance)
-
-
-def allowed_speeds(road: Road, tpm: TPM) -> Any:
-    return road.limit
 
 
 @verb

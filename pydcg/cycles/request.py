@@ -36,6 +36,13 @@ LimitingVehicle = Annotated[
     Vehicle | None,
     vehicle_option("Cycles keep within its max_power, grip and max_speed, and carry it."),
 ]
+ROUTE = Option(
+    "A road: its table, GPX file or logged drive, or what read_road gives. Or rde, or legs as "
+    "pairs of speed limit in km/h and length in km; with a distance, the pairs hold shares of it.",
+    Kind(checked_route),
+    topic="Route and slope",
+    example="50:8.3,70:1.2",
+)
 Grade = Annotated[
     bool | None,
     Option(
@@ -74,16 +81,7 @@ class Request(Group):
     distance: Annotated[
         float | None, Option("Met within 1 %.", Number(0.1, 5000), "km", topic="Length")
     ] = None
-    route: Annotated[
-        Route | None,
-        Option(
-            "rde, or legs as pairs of speed limit in km/h and length in km. With a distance, "
-            "the pairs hold shares of it instead.",
-            Kind(checked_route),
-            topic="Route and slope",
-            example="50:8.3,70:1.2",
-        ),
-    ] = None
+    route: Annotated[Route | None, ROUTE] = None
     sampler: Annotated[
         str,
         Option(

@@ -51,6 +51,7 @@ FIT = {
     "distance_limits": ((0, 6), {}),
     "velocity_limits": ((45, 200), {}),
     "name": ("mine", {}),
+    "keep": ("totals", {}),
     "speed": ("b", {}),
     "time": ("slow [s]", {}),
     "unit": ("mph", {}),
@@ -74,7 +75,12 @@ def flags(options):
 
 def fingerprint(made):
     if isinstance(made, pydcg.TPM):
-        return made.name, made.grid, crc32(made.statistics.round(6).tobytes())
+        return (
+            made.name,
+            made.grid,
+            crc32(made.statistics.round(6).tobytes()),
+            len(made.trips.outlines),
+        )
     cycles = made if isinstance(made, list) else [made]
     return [(crc32(c.speed.tobytes()), c.grade is None or crc32(c.grade.tobytes())) for c in cycles]
 

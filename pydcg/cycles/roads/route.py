@@ -10,15 +10,15 @@ from pydcg._core.errors import InputError
 from pydcg.trips.road import Road
 
 MAX_LEGS = 500
-_SYNTAX = 'route must be "rde", or pairs of km/h and km such as "50:8.3,70:1.2".'
+_SYNTAX = (
+    'route must be a road or its file, "rde", or pairs of km/h and km such as "50:8.3,70:1.2".'
+)
 
 Route = Road | tuple[tuple[float, float], ...] | str
 
 
 def checked_route(route: Any) -> Route:
-    """A `Road` or its dict, `"rde"`, or pairs of speed limit [km/h] and length [km] or share."""
-    if isinstance(route, Mapping) and any(isinstance(key, str) and key.isalpha() for key in route):
-        route = Road.from_dict(route)
+    """A `Road`, `"rde"`, or pairs of speed limit [km/h] and length [km] or share."""
     if isinstance(route, Road):
         return route
     if isinstance(route, str):

@@ -11,7 +11,7 @@ import numpy as np
 
 from pydcg._core.errors import InputError
 from pydcg._core.options import refuse_unused
-from pydcg.cycles.routes.route import checked_route
+from pydcg.cycles.roads.route import Route, checked_route
 from pydcg.io import mat
 from pydcg.io.builtin.standards import standard_name
 from pydcg.io.files import as_path
@@ -45,6 +45,14 @@ def as_road(
     return _arranged(road, options)
 
 
+def as_route(source: Any) -> Route:
+    """What `generate` drives: legs and `"rde"` as they are, and else the source's road."""
+    is_word = isinstance(source, str) and source.isalpha() and not os.path.lexists(source)
+    if are_legs(source) or (is_word and standard_name(source) is None):
+        return checked_route(source)
+    return as_road(source)
+
+
 def are_legs(source: Any) -> bool:
     """Whether a value is meant as pairs of speed limit and length, or as `"rde"`."""
     if isinstance(source, str):
@@ -62,7 +70,7 @@ def _as_given(source: Any) -> Road | None:
         return source
     if are_legs(source):
         legs = checked_route(source)
-        if isinstance(legs, str):
+        if not isinstance(legs, tuple):
             raise InputError("The RDE rules are no particular road; check them with check_rde.")
         return Road.of_legs(legs)
     if isinstance(source, Mapping) and "velocity" not in source:

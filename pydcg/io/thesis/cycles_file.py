@@ -13,7 +13,7 @@ import numpy as np
 from pydcg._core import arguments
 from pydcg._core.arrays import Floats
 from pydcg._core.errors import FileError, InputError
-from pydcg.cycles.cycle import Cycle
+from pydcg.cycles.cycle import Cycle, Origin
 from pydcg.cycles.trace import smooth_fit, speed_trace
 from pydcg.cycles.validation import LIMIT, Check, Validation
 from pydcg.io import mat
@@ -67,6 +67,8 @@ def cycles_to_struct(cycles: Sequence[Cycle]) -> list[dict[str, Any]]:
                 "car": vehicle_to_struct(cycle.vehicle),
                 "start": start_to_text(cycle.start),
                 "labels": labels_to_struct(cycle.labels),
+                "timeLost": cycle.time_lost,
+                "origin": cycle.origin and cycle.origin._asdict(),
                 "limit": cycle.validation and cycle.validation.limit,
                 "basis": cycle.validation and cycle.validation.basis,
                 "standIns": (cycle.validation and cycle.validation.stand_ins) or None,
@@ -167,7 +169,13 @@ def _cycle(fields: Mapping[str, Any], path: Path) -> Cycle:
         if mat.plain(info.get("factsChecksum")) in (None, _facts_checksum(cycle)):
             stored = mat.record(info.get("settings"))
             settings = {key: _setting(key, mat.plain(value)) for key, value in stored.items()}
-            return replace(cycle, validation=_validation(info, values, settings), settings=settings)
+            return replace(
+                cycle,
+                validation=_validation(info, values, settings),
+                settings=settings,
+                time_lost=arguments.number(info.get("timeLost", 0.0), "timeLost", 0),
+                origin=_origin(mat.record(info.get("origin"))),
+            )
     return Cycle.of_trace(samples, *grid[1:])
 
 
@@ -184,6 +192,12 @@ def _assembled(velocity: Floats, acceleration: Floats, samples: Trip, values: Fl
         start=samples.start,
         labels=samples.labels,
     )
+
+
+def _origin(fields: Mapping[str, Any]) -> Origin | None:
+    if not fields:
+        return None
+    return Origin(*(arguments.whole(fields.get(name), name, 0, 2**53) for name in Origin._fields))
 
 
 def _vehicle(car: Any) -> Vehicle:
