@@ -6,10 +6,21 @@ from support import FIXTURES, grade_figures
 import pydcg
 
 
-@pytest.mark.parametrize("source", ["hilly", "twizy", "truck"])
-def test_grade_agrees_in_spread_smoothness_and_its_link_to_speed(request, source):
+@pytest.mark.parametrize(
+    ("source", "options"),
+    [
+        ("hilly", {}),
+        ("twizy", {}),
+        # The truck's median trip is a short, slow one, so free walks stand for all its road.
+        ("truck", {"variables": "none", "distance": 100}),
+        ("twizy", {"target": "fleet"}),
+        ("truck", {"target": "fleet"}),
+    ],
+    ids=str,
+)
+def test_grade_agrees_in_spread_smoothness_and_its_link_to_speed(request, source, options):
     trips = request.getfixturevalue(source)
-    cycles = pydcg.generate(pydcg.fit(trips), 100, seed=1)
+    cycles = pydcg.generate(pydcg.fit(trips), 100, seed=1, **options)
     (spread, *changes, link), (real_spread, *real_changes, real_link) = map(
         grade_figures, (cycles, trips)
     )

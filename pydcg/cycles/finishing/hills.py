@@ -166,7 +166,8 @@ class Hills:
             running_mean(np.interp(pace / SPEED_CLASS - 0.5, range(SPEED_CLASSES), values), _EASING)
             for values in (self._scales, self._shifts)
         )
-        return np.asarray(scale * self._grades[path] + shift)
+        # The mean of three cells takes out the steps between the chain's levels of grade.
+        return running_mean(scale * self._grades[path] + shift, 3)
 
 
 def hills_for(tpm: TPM, request: Request) -> Hills | None:
