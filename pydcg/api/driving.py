@@ -82,6 +82,13 @@ def _sample(rows: list[Cycle | Trip]) -> Sample:
     trips = [row for row in rows if isinstance(row, Trip)]
     if len(trips) == len(rows):
         return Sample.of_trips(trips)
+    followed = [(row.tpm_name, row.origin) for row in rows if isinstance(row, Cycle) and row.origin]
+    if len(followed) == len(rows):
+        # Cycles that follow the same measured trip or vehicle tell no more than it does.
+        return Sample.of(
+            [(tpm, origin.trip) for tpm, origin in followed],
+            [(tpm, origin.owner) if origin.owner else None for tpm, origin in followed],
+        )
     return Sample.none(len(rows), "these are neither measured trips nor cycles of the target fleet")
 
 

@@ -73,6 +73,24 @@ def test_a_row_that_a_tpm_cannot_give_says_why_and_shows_the_cycles_value(fleet,
     assert "fit it again" in old.notes[old.row("Stops").quantity]
 
 
+@pytest.mark.parametrize("vehicle", [BUS, pydcg.Vehicle(900, road_load=(90, 1.5, 0.03))])
+def test_outlines_give_any_vehicles_trip_energy_held_power_and_heat(trips, tpm, vehicle):
+    rows = pydcg.fidelity(tpm, trips, vehicle)
+    for start in ("Trip energy, percentile 95", "Power over 1 s", "Power over 300 s", "Heat"):
+        assert abs(rows.row(start).relative_error) < 0.03, start
+    totals = pydcg.fidelity(pydcg.fit(trips, keep="totals"), trips, vehicle)
+    assert abs(totals.row("Trip energy, percentile 95").relative_error) < 0.03
+    assert totals.judgements["a motor's heat"].agrees is None
+
+
+def test_in_mixed_fleets_each_trip_counts_with_its_own_vehicle(trips):
+    mixed = [pydcg.Trip(t.speed, vehicle=None if k % 10 else BUS) for k, t in enumerate(trips)]
+    rows = pydcg.fidelity(pydcg.fit(mixed), mixed)
+    assert "1600 to 14000 kg" in rows.vehicle_name
+    for start in ("Wheel energy", "Braking energy", "Battery energy", "Heat"):
+        assert abs(rows.row(start).relative_error) < 0.03, start
+
+
 def test_the_verdict_tells_what_agrees_from_what_does_not(trips):
     same = pydcg.fidelity(trips, trips)
     assert all(judgement.agrees for judgement in same.judgements.values())

@@ -133,3 +133,15 @@ def test_the_toolbox_gives_the_same_figures(found, toolbox):
     heat = found.percentile(90)["heat"], *found.interval(90)["heat"]
     expected = [*heat, found.damage_per_km, *found.curve("torque")]
     assert list(map(float, printed.split())) == pytest.approx(expected)
+
+
+def test_more_cycles_do_not_narrow_the_interval_which_survives_saving(trips, tmp_path):
+    by_length = sorted(trips, key=lambda trip: trip.distance)[:60]
+    labelled = [pydcg.Trip(t.speed, labels={"vehicle": k // 5}) for k, t in enumerate(by_length)]
+    fleet = pydcg.generate(pydcg.fit(labelled), 300, seed=1, target="fleet")
+    measured = pydcg.energy(labelled).interval(75)["battery"]
+    for cycles in (fleet[:60], fleet):
+        assert pydcg.energy(cycles).interval(75)["battery"] == pytest.approx(measured, rel=0.06)
+    saved = pydcg.energy(pydcg.export(fleet, tmp_path / "fleet.mat"))
+    assert saved.interval(75) == pydcg.energy(fleet).interval(75)
+    assert "12 measured vehicles" in saved.basis

@@ -63,3 +63,12 @@ def test_the_report_and_fidelity_are_for_the_cycles_vehicle(cycles, tmp_path):
 def test_a_standard_cycle_takes_the_vehicle_of_the_trips(trips):
     buses = [pydcg.Trip(trip.speed, vehicle=BUS) for trip in trips[:5]]
     assert pydcg.fidelity("udds", buses).vehicle_name == str(BUS)
+
+
+@pytest.mark.parametrize("target", ["typical", "fleet"])
+def test_generated_cycles_carry_their_vehicle_into_a_new_tpm(target):
+    options = {"target": "fleet"} if target == "fleet" else {}
+    cycles = pydcg.generate("urban", 3, seed=1, vehicle=BUS, **options)
+    expected = [wheel_energy(cycle, outside.VEHICLES["bus"]) for cycle in cycles]
+    assert pydcg.energy(cycles).each["wheel"] == pytest.approx(expected)
+    assert pydcg.fit(cycles).vehicle == BUS

@@ -6,54 +6,103 @@ import numpy as np
 
 from pydcg.assessment.comparison import cloud_beside
 from pydcg.assessment.fidelity import quantities as rows
-from pydcg.assessment.fidelity.of_traces import add_stops, by_speed, of_trips, per_km
+from pydcg.assessment.fidelity.of_traces import (
+    add_held_power,
+    add_stops,
+    by_speed,
+    high,
+    of_trips,
+    per_km,
+)
+from pydcg.assessment.fidelity.outlines import Work, each_second, work_at, work_by_stretch
 from pydcg.assessment.fidelity.quantities import Figures
 from pydcg.cycles.purposes.trip_choice import followable
 from pydcg.measures.cloud import Cloud
-from pydcg.measures.energy import drawn_power, wheel_forces
-from pydcg.measures.states import KMH
+from pydcg.measures.loads import heat
 from pydcg.measures.sums import road_load
 from pydcg.measures.variables import INDEX
 from pydcg.model.tpm import TPM
+from pydcg.model.trip_table import TripTable
 from pydcg.trips.trip import Trip
 from pydcg.trips.vehicle import Vehicle
 
 NO_TRACES = "A TPM keeps no speed traces; give the logs"
-_TOO_OLD = "This TPM does not keep it; fit it again"
+_NOT_KEPT = "This TPM does not keep it; fit it again"
+_ESTIMATED = "Estimated from a TPM's outlines"
+_LONG = (300, 900)  # [s]; stretches of a minute would smooth a shorter load by up to a tenth
 
 
 def vehicles(tpm: TPM) -> list[Vehicle]:
     """The vehicles that drove the trips."""
-    return [tpm.vehicle]
+    return [tpm.trips.vehicles[number] for number in np.unique(tpm.trips.rows["vehicle"])]
 
 
 def figures(tpm: TPM, vehicle: Vehicle | None) -> Figures:
-    """The quantities that the TPM allows, and why it does not allow the others."""
-    vehicle = vehicle or tpm.vehicle
-    km, mtf = tpm.driving[:, INDEX["drivingDistance"]], tpm.driving[:, INDEX["MTF"]]
-    found = Figures(km.size, _of_cloud(tpm.cloud, vehicle))
-    knows_energy = road_load(vehicle) == road_load(tpm.vehicle) and not np.isnan(mtf).any()
-    trips = followable(tpm)
-    found.values |= of_trips(km[trips], (km * mtf)[trips] if knows_energy else None)
-    found.trips = trips.size
-    if not knows_energy:
-        found.note(NO_TRACES, *rows.TRIP_ENERGY.values())
-    found.note(NO_TRACES, *rows.POWER.values(), rows.HEAT, rows.DAMAGE)
-    if tpm.traces is None:
-        found.note(_TOO_OLD, rows.STOPS, *rows.STOP_LENGTH.values())
+    """The quantities that the TPM allows, and why it does not allow the others.
+
+    They are for this vehicle, or else for each trip's own.
+    """
+    table, trips = tpm.trips, followable(tpm)
+    km = tpm.driving[:, INDEX["drivingDistance"]]
+    found = Figures(trips.size, by_speed(tpm.cloud))
+    work = work_by_stretch(tpm, vehicle)
+
+    if vehicle is not None:
+        found.values |= _of_cloud(tpm.cloud, vehicle)
+        if tpm.traces is not None and tpm.ts == 1:
+            found.values[rows.POWER[1]] = _high_power(tpm.cloud, vehicle)
+    elif work is not None:
+        driving, braking, battery, _ = (float(part.sum()) / 3600 for part in work)
+        found.values |= per_km(driving, braking, battery, km.sum())
+        found.note(_ESTIMATED, *rows.PER_KM)
+
+    kwh = table.rows["level_energy"]
+    is_own = vehicle is None or {*map(road_load, vehicles(tpm))} == {road_load(vehicle)}
+    if is_own and not np.isnan(kwh).any():
+        found.values |= of_trips(km[trips], kwh[trips])
+    elif work is not None:
+        found.values |= of_trips(km[trips], table.summed(work.driving)[trips] / 3600)
+        found.note(_ESTIMATED, *rows.TRIP_ENERGY.values())
+        # The shortest trips may only crawl, where the weights do not hold.
+        del found.values[rows.TRIP_ENERGY[5]]
+        found.note(NO_TRACES, rows.TRIP_ENERGY[5])
     else:
+        found.values |= of_trips(km[trips], None)
+
+    if work is not None and table.rows["stretches"].min() > 1:
+        _add_long_loads(found, table, work)
+    if tpm.traces is not None:
         add_stops(found, tpm.traces.stops, km.sum())
+
+    need_traces = [rows.DAMAGE, *(name for s, name in rows.POWER.items() if s not in _LONG)]
+    for name in (quantity.name for quantity in rows.QUANTITIES):
+        if name not in found.values:
+            found.notes.setdefault(name, NO_TRACES if name in need_traces else _NOT_KEPT)
     return found
 
 
 def measured_alike(traces: Sequence[Trip], tpm: TPM, vehicle: Vehicle) -> dict[str, float]:
     """What comes from a TPM's cloud, for traces that are rounded as its trips were."""
-    return _of_cloud(cloud_beside(traces, tpm), vehicle)
+    cloud = cloud_beside(traces, tpm)
+    return _of_cloud(cloud, vehicle) | by_speed(cloud)
 
 
 def _of_cloud(cloud: Cloud, vehicle: Vehicle) -> dict[str, float]:
-    force = wheel_forces(vehicle, cloud.velocity, cloud.acceleration).total
-    power = force * cloud.velocity / KMH / 1000
-    parts = np.maximum(power, 0), np.maximum(-power, 0), drawn_power(vehicle, cloud.velocity, power)
-    driving, braking, battery = (float((kw * cloud.seconds).sum()) / 3600 for kw in parts)
-    return per_km(driving, braking, battery, cloud.kilometres.sum()) | by_speed(cloud)
+    driving, braking, battery, _ = (part @ cloud.seconds / 3600 for part in work_at(cloud, vehicle))
+    return per_km(float(driving), float(braking), float(battery), cloud.kilometres.sum())
+
+
+def _high_power(cloud: Cloud, vehicle: Vehicle) -> float:
+    power = work_at(cloud, vehicle).driving
+    return float(np.percentile(power, rows.HIGH, weights=cloud.seconds, method="inverted_cdf"))
+
+
+def _add_long_loads(found: Figures, table: TripTable, work: Work) -> None:
+    outlines = np.split(table.outlines, table.first_stretches[1:])
+    powers, squares = (
+        list(map(each_second, outlines, np.split(sums, table.first_stretches[1:])))
+        for sums in (work.driving, work.squared_torque)
+    )
+    found.note(_ESTIMATED, rows.HEAT, *(rows.POWER[seconds] for seconds in _LONG))
+    add_held_power(found, powers, 1.0, _LONG)
+    found.values[rows.HEAT] = high([heat(np.sqrt(one.clip(0)), 1.0) for one in squares])
