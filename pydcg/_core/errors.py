@@ -3,7 +3,7 @@
 import importlib
 import inspect
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from types import ModuleType
@@ -12,7 +12,15 @@ _collected: ContextVar[list[str] | None] = ContextVar("warnings", default=None)
 
 
 class Error(Exception):
-    """Base of every error that a user can cause."""
+    """Base of every error that a user can cause.
+
+    Attributes:
+        options: The names of the options that it is about, so that a form can point to them.
+    """
+
+    def __init__(self, message: str = "", *, options: Iterable[str] = ()) -> None:
+        super().__init__(message)
+        self.options = tuple(options)
 
 
 class InputError(Error, ValueError):
@@ -32,7 +40,7 @@ class ChoiceError(InputError):
         candidates: tuple[str, ...] = (),
         top_speeds: dict[str, float] | None = None,
     ) -> None:
-        super().__init__(message)
+        super().__init__(message, options=[option] if option else [])
         self.option = option
         self.candidates = candidates
         self.top_speeds = top_speeds or {}

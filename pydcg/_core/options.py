@@ -14,7 +14,7 @@ from dataclasses import KW_ONLY, dataclass
 from typing import Annotated, Any, Self, TypeVar
 
 from pydcg._core import arguments
-from pydcg._core.errors import InputError
+from pydcg._core.errors import Error, InputError
 
 Result = TypeVar("Result")
 REQUIRED = inspect.Parameter.empty
@@ -118,7 +118,11 @@ class Option:
         """The value, checked. An error calls the option `called`, or by its name."""
         if value is self.default:
             return value
-        return self.kind.checked(value, (called or self.name) + self._bracketed_unit)
+        try:
+            return self.kind.checked(value, (called or self.name) + self._bracketed_unit)
+        except Error as error:
+            error.options = (self.name, *error.options)
+            raise
 
     @property
     def description(self) -> str:
@@ -154,7 +158,7 @@ class Group:
 def refuse_unused(names: Collection[str], reason: str) -> None:
     """No option is ignored: raise if there are any that would be."""
     if names:
-        raise InputError(f"{reason}; leave out {' and '.join(names)}.")
+        raise InputError(f"{reason}; leave out {' and '.join(names)}.", options=names)
 
 
 def options_of(function: Callable[..., Any]) -> dict[str, Option]:

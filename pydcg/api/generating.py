@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from typing import Annotated, Any
 
 from pydcg._core.arguments import seed_or_new
-from pydcg._core.errors import InputError
+from pydcg._core.errors import InputError, NoCycleError
 from pydcg._core.options import Choice, Kind, Option, Seed, Whole, changed, refuse_unused, verb
 from pydcg._core.parallel import Reporting, Workplace, usable_cores
 from pydcg.api.arguments import (
@@ -109,9 +109,13 @@ def generate(
     if executor is not None and workers is not None:
         refuse_unused(["workers"], "An executor or a cluster has its own workers")
     numbers, threads = range(number - 1, number - 1 + n), workers or usable_cores()
-    return generate_batch(
-        as_tpm(tpm), request, numbers, seed_or_new(seed), threads, executor, progress
-    )
+    try:
+        return generate_batch(
+            as_tpm(tpm), request, numbers, seed_or_new(seed), threads, executor, progress
+        )
+    except NoCycleError as error:
+        error.options = tuple(name for name in request.changed() if name != "target")
+        raise
 
 
 @verb

@@ -72,7 +72,8 @@ def step_range(duration: float, ts: float) -> tuple[int, int]:
     if low > high:
         raise InputError(
             f"Samples {ts:g} s apart cannot meet a duration of {duration:g} s within 1 %; "
-            f"ask for {high * ts:g} or {low * ts:g} s, or fit the TPM with a shorter ts."
+            f"ask for {high * ts:g} or {low * ts:g} s, or fit the TPM with a shorter ts.",
+            options=["duration"],
         )
     return low, high
 
@@ -82,6 +83,7 @@ def checked_steps(steps: float) -> int:
     if steps > MAX_STEPS:
         raise InputError(
             f"A cycle would have {steps:,.0f} samples, over the limit of {MAX_STEPS:,}; "
-            "ask for a shorter one, or fit the TPM with a longer ts."
+            "ask for a shorter one, or fit the TPM with a longer ts.",
+            options=["duration", "distance"],
         )
     return max(math.ceil(steps - 1e-9), 3)

@@ -78,19 +78,25 @@ class Validation(Mapping[str, Check]):
         swaps = ", ".join(f"{new} for {old}" for old, new in self.stand_ins.items())
         return met + (f" (with a length requested: {swaps})" if swaps else "")
 
-    def table(self) -> list[tuple[object, ...]]:
-        """One row under `TABLE_HEADERS` for each variable that the trips have values of."""
+    def table(self, is_other_vehicle: bool = False) -> list[tuple[object, ...]]:
+        """One row under `TABLE_HEADERS` for each variable that the trips have values of.
+
+        MTF is the logged vehicle's. Beside figures for another one, it is listed only if the cycle
+        had to meet it, and then says whose it is.
+        """
         checks: list[tuple[object, str, str, Check]]
         checks = [(INDEX[name] + 1, name, UNITS[name], check) for name, check in self.items()]
         checks += [
             ("", name, TRIP_FIGURES[name].unit if name in TRIP_FIGURES else "", check)
             for name, check in self.components.items()
         ]
-        return [
-            (number, name, unit, *check[:4], self._status(name, check))
-            for number, name, unit, check in checks
-            if check.required or not np.isnan(check.percentile)
-        ]
+        rows: list[tuple[object, ...]] = []
+        for number, name, unit, check in checks:
+            is_foreign = is_other_vehicle and name == "MTF"
+            if check.required or not (is_foreign or np.isnan(check.percentile)):
+                title = f"{name} of the logged vehicle" if is_foreign else name
+                rows.append((number, title, unit, *check[:4], self._status(name, check)))
+        return rows
 
     def _status(self, name: str, check: Check) -> str:
         if name in self.stand_ins and not check.required:

@@ -50,6 +50,7 @@ def write_report(
     """Write the page. It names no file and no place. `driving` is the cycles with their vehicle."""
     first, traces = cycles[0], driving.trips
     method = str(first.settings.get("method"))
+    is_other_vehicle = traces[0].vehicle != tpm.vehicle
     energy = energy_of(driving, FuelModel(), PERCENTILES)
     chosen = [(k, ", ".join(s.variables), k == method) for k, s in tpm.selections.items()]
     parts = [
@@ -74,10 +75,12 @@ def write_report(
         _beside_standards(traces[0], tpm) if len(cycles) == 1 else "",
         "<h2>Validation</h2>",
         f"<p>{escape(validated_on(cycles))}</p>",
-        _figure(lambda: views.validation(cycles), "Where each cycle lies among the trips."),
+        _figure(lambda: views.validation(cycles, tpm), "Where each cycle lies among the trips."),
         _figure(lambda: views.safd(cycles, tpm), "Speed-acceleration frequency distributions."),
         "<h3>Cycle 1, variable by variable</h3>" if first.validation else "",
-        html_table(TABLE_HEADERS, first.validation.table()) if first.validation else "",
+        html_table(TABLE_HEADERS, first.validation.table(is_other_vehicle))
+        if first.validation
+        else "",
         "<h2>Representative variables</h2>",
         html_table(["Method", "Variables", "Used for these cycles"], chosen),
         _figure(

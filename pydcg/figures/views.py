@@ -4,6 +4,7 @@ import base64
 import io
 import math
 from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -57,12 +58,12 @@ def overview(cycles: Sequence[Cycle]) -> Figure:
     return trace(cycles[0]) if len(cycles) == 1 else together(cycles)
 
 
-def validation(cycles: Sequence[Cycle]) -> Figure:
-    """The cycles' percentiles against the band."""
+def validation(cycles: Sequence[Cycle], tpm: TPM) -> Figure:
+    """The cycles' percentiles against their bands."""
     known = [cycle.validation for cycle in cycles if cycle.validation is not None]
     if not known:
         raise InputError("These cycles were not validated on bands; compare them with a TPM.")
-    return percentiles(known)
+    return single(partial(plot_validation, tpm=tpm), known, height=4.6)
 
 
 def percentiles(validations: Sequence[Validation]) -> Figure:

@@ -139,11 +139,13 @@ class TPM:
         if self.selections:
             raise InputError(
                 f"The method {method} needs each trip's MTF, which the TPM {self.name!r} lacks; "
-                "use the method cluster, or name the variables."
+                "use the method cluster, or name the variables.",
+                options=["method"],
             )
         raise InputError(
             f"The TPM {self.name!r} has no two trips that differ, so it has no bands to validate "
-            "on; fit it on more trips, or pass variables=none for cycles without validation."
+            "on; fit it on more trips, or pass variables=none for cycles without validation.",
+            options=["variables"],
         )
 
     def edited_bands(self, validated: Collection[str]) -> dict[str, tuple[float, float]]:

@@ -99,10 +99,10 @@ def _fidelity(result: Result, _: Cycle) -> Parts:
     yield _text(result.vehicle_in_words())
 
 
-def _validation(_: Result, cycle: Cycle) -> Parts:
+def _validation(result: Result, cycle: Cycle) -> Parts:
     unbanded = "This cycle is not judged by bands. The figure shows where it lies among the trips."
     yield _text(validated_on([cycle]) or unbanded)
-    yield _picture("Validation", views.validation, [cycle])
+    yield _picture("Validation", views.validation, [cycle], result.origin.tpm)
 
 
 def _variables(_: Result, cycle: Cycle) -> Parts:

@@ -50,9 +50,9 @@ class Typical:
     def advice(self, course: None) -> str:
         """See `Purpose`."""
         changed, unused = self._request.changed(), self._request.without_effect
-        steps = ["raise limit", "validate on other variables"] * ("limit" not in unused)
         loosened = ("duration", "distance", "bands", "mtf_tolerance", "vehicle", "max_climb")
-        steps += [f"loosen {name}" for name in loosened if name in changed]
+        steps = [f"loosen {name}" for name in loosened if name in changed]
+        steps += ["raise limit", "validate on other variables"] * ("limit" not in unused)
         return ", or ".join(steps) or "fit the TPM on more trips"
 
 
@@ -115,7 +115,8 @@ def typical_bands(tpm: TPM, request: Request, length: Length | None) -> Bands:
     if chosen and not (names or request.bands or request.mtf_tolerance):
         raise InputError(
             "A requested length replaces drivingTime, which leaves nothing to validate on; "
-            "name more variables, or pass variables=none for cycles without validation."
+            "name more variables, or pass variables=none for cycles without validation.",
+            options=["variables"],
         )
     ranking = Ranking(tpm.statistics, mixtures)
     low, high = band_edges(ranking.trips, request.limit)

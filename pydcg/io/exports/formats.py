@@ -27,12 +27,16 @@ class Format:
     """How traces go into files.
 
     Attributes:
+        title: What a menu calls it.
+        content: What a menu says of it: a few words, and its units.
         write: The writer of one trace's file; None where one file holds them all.
         write_grade: The writer of a second file, where the first has no place for the grade.
         ts: The only sample time that the consumer takes [s].
         takes_vehicle: Whether the content depends on the vehicle.
     """
 
+    title: str
+    content: str
     suffixes: tuple[str, ...]
     write: Writer | None
     write_grade: Writer | None = None
@@ -45,7 +49,9 @@ def signal_struct(time: Floats, values: Floats) -> dict[str, Any]:
     return {"time": time, "signals": {"values": values, "dimensions": 1}}
 
 
-def _simulink(suffixes: tuple[str, ...], arrange: Callable[[Floats, Floats], Any]) -> Format:
+def _simulink(
+    title: str, suffixes: tuple[str, ...], arrange: Callable[[Floats, Floats], Any]
+) -> Format:
     """A format with one signal in a file. Drive Cycle Source would read a second as the gear."""
 
     def writer(header: str, note: str, signal: Callable[[Trip], Floats]) -> Writer:
@@ -59,7 +65,13 @@ def _simulink(suffixes: tuple[str, ...], arrange: Callable[[Floats, Floats], Any
         return write
 
     speed = writer("speed_mps", mat.IN_MPS, lambda trip: trip.speed / KMH)
-    return Format(suffixes, speed, writer("grade_deg", "grade in degrees", grade_angle))
+    return Format(
+        title,
+        "Simulink; s, m/s",
+        suffixes,
+        speed,
+        writer("grade_deg", "grade in degrees", grade_angle),
+    )
 
 
 def _plain(stream: BinaryIO, path: Path, trip: Trip) -> None:
@@ -102,15 +114,17 @@ def _power(stream: BinaryIO, path: Path, trip: Trip) -> None:
 
 # A suffix alone means the first format that has it.
 FORMATS = {
-    "exported-cycles": Format((".mat",), None),
-    "csv": Format((".csv",), _plain),
-    "xlsx": Format((".xlsx",), _plain),
-    "drive-cycle-source": _simulink((".mat", ".xlsx", ".txt"), lambda *tv: np.column_stack(tv)),
-    "from-workspace": _simulink((".mat",), signal_struct),
-    "from-file": _simulink((".mat",), lambda *tv: np.vstack(tv)),
-    "fastsim": Format((".csv",), _fastsim),
-    "vecto": Format((".vdri",), _vecto),
-    "sumo": Format((".csv", ".txt"), _sumo, ts=1.0),
-    "modelica": Format((".txt",), _modelica),
-    "power": Format((".csv",), _power, takes_vehicle=True),
+    "exported-cycles": Format("ExportedCycles", "all in one MATLAB struct, km/h", (".mat",), None),
+    "csv": Format("Table", "s, km/h", (".csv",), _plain),
+    "xlsx": Format("Spreadsheet", "s, km/h", (".xlsx",), _plain),
+    "drive-cycle-source": _simulink(
+        "Drive Cycle Source", (".mat", ".xlsx", ".txt"), lambda *tv: np.column_stack(tv)
+    ),
+    "from-workspace": _simulink("From Workspace", (".mat",), signal_struct),
+    "from-file": _simulink("From File", (".mat",), lambda *tv: np.vstack(tv)),
+    "fastsim": Format("FASTSim", "s, m/s", (".csv",), _fastsim),
+    "vecto": Format("VECTO", "km/h", (".vdri",), _vecto),
+    "sumo": Format("SUMO", "s, m/s, m/s²", (".csv", ".txt"), _sumo, ts=1.0),
+    "modelica": Format("Modelica", "s, m/s", (".txt",), _modelica),
+    "power": Format("Battery power", "of the vehicle; s, W", (".csv",), _power, takes_vehicle=True),
 }

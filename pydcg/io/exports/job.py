@@ -50,7 +50,8 @@ class Export:
         if ts is not None and chosen.write is None:
             raise InputError(
                 f"The format {name} holds states, which cannot be resampled; "
-                "choose another format, or leave out ts."
+                "choose another format, or leave out ts.",
+                options=["ts"],
             )
         if ts is not None and chosen.ts is not None and not same_ts(ts, chosen.ts):
             refuse_unused(["ts"], f"The format {name} has a line every {chosen.ts:g} s")
