@@ -22,6 +22,8 @@ from pydcg.api.assessing import (
     fuel_analysis,
     safd_difference,
 )
+from pydcg.api.battery import battery_use, export_usage
+from pydcg.api.days import generate_days
 from pydcg.api.exporting import export, load_cycles
 from pydcg.api.generating import generate, representative_cycle, standard_cycle
 from pydcg.api.matlab import to_workspace
@@ -31,6 +33,8 @@ from pydcg.api.roads import check_road, plot_road, read_road, save_road
 from pydcg.api.showing import plot, report
 from pydcg.api.sizing import calibrate_fuel, energy, loads
 from pydcg.api.tpms import fit, load_tpm, merge, save_tpm
+from pydcg.assessment.battery.charging import Charging
+from pydcg.assessment.battery.use import BatteryUse
 from pydcg.assessment.comparison import Comparison
 from pydcg.assessment.cycle_table import CycleTable
 from pydcg.assessment.demand import Energy
@@ -50,6 +54,8 @@ from pydcg.trips.vehicle import Vehicle
 __all__ = [
     "TPM",
     "VARIABLES",
+    "BatteryUse",
+    "Charging",
     "Checklist",
     "ChoiceError",
     "Comparison",
@@ -72,6 +78,7 @@ __all__ = [
     "Validation",
     "Vehicle",
     "__version__",
+    "battery_use",
     "braking",
     "bridge",
     "calibrate_fuel",
@@ -85,10 +92,12 @@ __all__ = [
     "estimation",
     "export",
     "export_function",
+    "export_usage",
     "fidelity",
     "fit",
     "fuel_analysis",
     "generate",
+    "generate_days",
     "load_cycles",
     "load_model",
     "load_tpm",

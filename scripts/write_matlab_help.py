@@ -11,8 +11,8 @@ from pathlib import Path
 from pydcg._core.options import REQUIRED, Choice, Flag, Number, Option, Whole
 from pydcg.api.matlab import signals
 from pydcg.bridge.verbs import VERBS
+from pydcg.io.builtin.tpms import BUILTIN
 from pydcg.io.files import as_path
-from pydcg.measures.categories import CATEGORIES
 
 TOOLBOX = Path(__file__).parents[1] / "matlab"
 _BLOCK = re.compile(r"^%   Options, as name-value pairs:\n(?:%     .*\n)*%\n", re.MULTILINE)
@@ -83,7 +83,7 @@ def completion(option):
     elif isinstance(kind, Flag):
         entry["type"] = ["logical", "scalar"]
     elif option.name == "tpm":
-        entry["type"] = [["struct"], ["char", choices(CATEGORIES)], ["file=*.mat"]]
+        entry["type"] = [["struct"], ["char", choices(BUILTIN)], ["file=*.mat"]]
     elif kind.parse is as_path:
         entry["type"] = ["file"]
     return entry

@@ -4,7 +4,7 @@ function checklist = checkRealism(varargin)
 %
 %   Options, as name-value pairs:
 %     'tpm'       A TPM, its .mat file, or one of the built-in all, short, medium, long, urban,
-%                 mixed, freeway. Default: 'all'.
+%                 mixed, freeway, days. Default: 'all'.
 %     'vehicle'   Also check against its limits; by default the cycle's own. A Vehicle, or a struct
 %                 or dict with its fields or the thesis's mv, Cd, Cr and Af. As text:
 %                 mass=1200,max_power=60,grip=0.8

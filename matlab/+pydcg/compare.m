@@ -6,7 +6,7 @@ function comparisons = compare(varargin)
 %
 %   Options, as name-value pairs:
 %     'tpm'       A TPM, its .mat file, or one of the built-in all, short, medium, long, urban,
-%                 mixed, freeway. Default: 'all'.
+%                 mixed, freeway, days. Default: 'all'.
 %     'method'    The method whose representative variables are validated on. One of cluster,
 %                 regression, lasso, combined, all. Default: 'cluster'.
 %     'limit'     Width of each band around the trips' median; 25 is the thesis's. From 0.1 to 100

@@ -17,7 +17,8 @@ function TPM = fit(varargin)
 %     'name'            The name that cycles record; by default the source's.
 %     'keep'            What the TPM keeps of each trip. outlines are a few sums for each minute,
 %                       which fleet cycles follow. totals reveal less, and give fleets no order of
-%                       events. One of totals, outlines. Default: 'outlines'.
+%                       events. days add each trip's vehicle, weekday and time of day, for
+%                       generating days. One of totals, outlines, days. Default: 'outlines'.
 %     'speed'           The speed column's name or number (from 1), where the headers leave a
 %                       choice.
 %     'time'            The time column's name or number, likewise.

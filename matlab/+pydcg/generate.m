@@ -7,7 +7,7 @@ function ExportedCycles = generate(varargin)
 %
 %   Options, as name-value pairs:
 %     'tpm'           A TPM, its .mat file, or one of the built-in all, short, medium, long, urban,
-%                     mixed, freeway. Default: 'all'.
+%                     mixed, freeway, days. Default: 'all'.
 %     'n'             The number of cycles. From 1 to 1000000. Default: 1.
 %     'seed'          The same seed gives the same result. Without one, a new one is drawn. From 0.
 %     'method'        The method whose representative variables are validated on. One of cluster,

@@ -8,6 +8,7 @@ from typing import Annotated, Any
 from pydcg._core import arguments
 from pydcg._core.options import Choice, Kind, Option
 from pydcg.cycles.cycle import Cycle
+from pydcg.io.builtin.tpms import BUILTIN
 from pydcg.io.files import as_path
 from pydcg.io.thesis.cycles_file import as_cycles
 from pydcg.measures.categories import CATEGORIES, SPELLINGS
@@ -36,7 +37,7 @@ Traces = Annotated[
 Cycles = Annotated[list[Cycle], Option("One or several cycles, or their file.", Kind(as_cycles))]
 AnyTpm = Annotated[
     TPM | str | os.PathLike[str],
-    Option(f"A TPM, its .mat file, or one of the built-in {', '.join(CATEGORIES)}.", label="TPM"),
+    Option(f"A TPM, its .mat file, or one of the built-in {', '.join(BUILTIN)}.", label="TPM"),
 ]
 Target = Annotated[Path, Option("The file to write. An existing one is replaced.", Kind(as_path))]
 Classes = Annotated[

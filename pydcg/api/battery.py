@@ -26,6 +26,7 @@ from pydcg.assessment.battery.store import run
 from pydcg.assessment.battery.use import BatteryUse, Fleet, battery_use_of
 from pydcg.assessment.driving import Sample, name_of
 from pydcg.cycles.cycle import Cycle
+from pydcg.cycles.days.generation import days_asked_for
 from pydcg.io.exports import names
 from pydcg.io.exports.tables import table_path, write_rows
 from pydcg.io.exports.usage import write_profiles
@@ -34,7 +35,7 @@ from pydcg.io.inputs import refuse_inputs
 from pydcg.io.logs.log_file import LogFile
 from pydcg.io.logs.options import AS_STATED, ReadingOptions
 from pydcg.io.logs.sources import chunks
-from pydcg.trips.days import date_of
+from pydcg.trips.days import Timetable, date_of
 from pydcg.trips.trip import Trip
 from pydcg.trips.vehicle import Vehicle
 
@@ -150,9 +151,12 @@ class _Drawn:
     names: list[str] = field(default_factory=list)
     vehicles: list[Vehicle] = field(default_factory=list)
     samples: list[Sample] = field(default_factory=list)
+    calendars: set[range | None] = field(default_factory=set)
 
     def fleet(self, charging: tuple[Charging, ...] | None) -> Fleet:
-        return Fleet.of(self.draws, self.names, charging or OVERNIGHT)
+        calendar = next(iter(self.calendars)) if len(self.calendars) == 1 else None
+        timetable, labels = Timetable.of(self.draws, self.names, calendar)
+        return Fleet(self.draws, timetable, labels, charging or OVERNIGHT)
 
     def sample_of(self, first_trips: Sequence[int]) -> Sample:
         """The measured days behind the days that begin with these trips."""
@@ -176,6 +180,7 @@ def _drawn(
         drawn.names += driving.names
         drawn.vehicles += dict.fromkeys(trip.vehicle for trip in driving.trips)
         drawn.samples.append(driving.sample)
+        drawn.calendars.add(days_asked_for(rows))
         return drawn
 
     drawn = _Drawn()
@@ -242,6 +247,6 @@ def usage_export(
     """`export_usage` up to the writing, for checked arguments."""
     drawn = _drawn(items := items_of(driving), vehicle, reading, each_sample=True)
     fleet = drawn.fleet(charging)
-    first_days = [date_of(int(fleet.timetable.day[own[0]])) for own in fleet.timetable.vehicles]
+    first_days = [date_of(int(fleet.timetable.logged(own)[0])) for own in fleet.timetable.vehicles]
     files = names.dated(path, list(zip(fleet.labels, first_days, strict=True)))
     return UsageExport(path, files, items, fleet, name_of(drawn.vehicles), capacity, step)

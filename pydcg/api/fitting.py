@@ -32,6 +32,8 @@ class Fitting:
     vel_res: float
     acc_res: float
     ts: float | None = None
+    keep: str = "outlines"
+    selecting: bool = True
 
 
 def fit_sources(
@@ -57,7 +59,8 @@ def fit_sources(
             "and show less braking than they had."
         )
     check_some(survey, Account.total(accounts).trips, fitting.category)
-    tpm = replace(survey.tpm(name, fitting.category), accounts=tuple(accounts))
+    tpm = survey.tpm(name, fitting.category, fitting.selecting, fitting.keep)
+    tpm = replace(tpm, accounts=tuple(accounts))
     warn_of_stranded_driving(tpm)
     return tpm
 

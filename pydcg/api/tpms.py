@@ -5,6 +5,7 @@ from typing import Annotated, Any
 
 import numpy as np
 
+from pydcg._core.errors import InputError
 from pydcg._core.options import Choice, Kind, Option, verb
 from pydcg._core.parallel import Reporting, Workplace
 from pydcg.api.arguments import AnyTpm, Category, DistanceLimits, Source, Target, VelocityLimits
@@ -13,18 +14,19 @@ from pydcg.api.references import name_after
 from pydcg.cycles.bands import band_edges
 from pydcg.cycles.request import Limit
 from pydcg.cycles.validation import LIMIT
-from pydcg.io.builtin.tpms import builtin_name
+from pydcg.io.builtin.tpms import BUILTIN, builtin_name
 from pydcg.io.logs.options import AS_STATED, ReadingOptions
 from pydcg.io.thesis.tpm_file import write_tpm
 from pydcg.io.tpm_sources import as_tpm, is_tpm_like
 from pydcg.measures.categories import CATEGORIES, category_of
 from pydcg.measures.states import ACC_RES, VEL_RES, AccRes, VelRes
 from pydcg.measures.variables import INDEX, VARIABLES
-from pydcg.model.survey import merged
+from pydcg.model.survey import KEEP, merged
 from pydcg.model.tpm import ENOUGH_TRIPS, TPM
 
 __all__ = [
     "BAND_HEADERS",
+    "BUILTIN",
     "CATEGORIES",
     "ENOUGH_TRIPS",
     "TPM",
@@ -58,8 +60,9 @@ def fit(
         str,
         Option(
             "What the TPM keeps of each trip. outlines are a few sums for each minute, which "
-            "fleet cycles follow. totals reveal less, and give fleets no order of events.",
-            Choice(("totals", "outlines")),
+            "fleet cycles follow. totals reveal less, and give fleets no order of events. days "
+            "add each trip's vehicle, weekday and time of day, for generating days.",
+            Choice(KEEP),
         ),
     ] = "outlines",
     reading: ReadingOptions = AS_STATED,
@@ -83,10 +86,11 @@ def fit(
         30
     """
     limits = category_of(category, distance_limits, velocity_limits)
-    fitting = Fitting(reading, limits, vel_res, acc_res)
+    if keep == "days" and limits != CATEGORIES["all"]:
+        raise InputError("Days need all of a vehicle's trips; leave out category and the limits.")
+    fitting = Fitting(reading, limits, vel_res, acc_res, keep=keep)
     name = name or name_after(trips_or_source, limits)
-    tpm = fit_sources(trips_or_source, fitting, name, executor, progress)
-    return replace(tpm, trips=tpm.trips.without_outlines()) if keep == "totals" else tpm
+    return fit_sources(trips_or_source, fitting, name, executor, progress)
 
 
 @verb

@@ -30,6 +30,8 @@ def standing(
 def _purpose(settings: Mapping[str, Any], count: int) -> str:
     if not settings:
         return "driving that pydcg did not make, or that was edited"
+    if "days" in settings:
+        return "the fleet's days"
     if "number" not in settings:
         return "all the trips together"
     if "route" in settings:

@@ -14,6 +14,7 @@ from pydcg._core.version import __version__
 from pydcg.api.exporting import check_batch
 from pydcg.api.matlab import toolbox_folder
 from pydcg.api.matlab_values import from_matlab, read_request, write_reply
+from pydcg.api.tpms import BUILTIN
 from pydcg.bridge.verbs import VERBS
 
 PROTOCOL = 1  # `callPython.m` sends the same number
@@ -82,6 +83,8 @@ def _bind(verb: Callable[..., Any], given: list[Any]) -> dict[str, Any]:
 
     # Beyond the required values, one more may be text: a TPM's name, a category or a format.
     leading = len(required)
+    if next(iter(parameters), "") == "tpm" and given and isinstance(given[0], str):
+        leading = max(leading, int(given[0] in BUILTIN))  # The TPM days has an option's name.
     while leading < len(given) and not option(given[leading]):
         starts_pairs = leading > 0 and (len(given) - leading) % 2 == 0
         if isinstance(given[leading], str) and (leading > len(required) or starts_pairs):

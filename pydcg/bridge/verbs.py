@@ -5,6 +5,8 @@ from typing import Any
 
 from pydcg.api import (
     assessing,
+    battery,
+    days,
     exporting,
     generating,
     matlab,
@@ -36,6 +38,9 @@ VERBS: dict[str, Callable[..., Any]] = {
     "checkRealism": assessing.check_realism,
     "energy": sizing.energy,
     "loads": sizing.loads,
+    "generateDays": days.generate_days,
+    "batteryUse": battery.battery_use,
+    "exportUsage": battery.export_usage,
     "calibrateFuel": sizing.calibrate_fuel,
     "safdDifference": assessing.safd_difference,
     "fuelAnalysis": assessing.fuel_analysis,

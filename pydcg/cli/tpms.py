@@ -57,8 +57,15 @@ def info(
     for_bands, for_logs = changed(tpms.band_table, options), changed(reading.read_trips, options)
     if source is None:
         refuse_unused(for_bands | for_logs, "Without a source there is only the list")
-        builtin = map(tpms.load_tpm, tpms.CATEGORIES)
-        rows = [(str(tpm.category), tpm.trip_count, tpm.duration) for tpm in builtin]
+        builtin = map(tpms.load_tpm, tpms.BUILTIN)
+        rows = [
+            (
+                "days (for pydcg days)" if tpm.trips.has_days else str(tpm.category),
+                tpm.trip_count,
+                tpm.duration,
+            )
+            for tpm in builtin
+        ]
         terminal.table(["Built-in TPM", "Trips", "Median duration [s]"], rows)
     elif tpms.is_tpm_like(source):
         refuse_unused(for_logs, "A TPM is no log")

@@ -2,9 +2,12 @@
 
 import threading
 import time
+from collections.abc import Sequence
 from concurrent.futures import CancelledError, Executor, ThreadPoolExecutor
 from contextlib import ExitStack, closing
 from functools import partial
+from itertools import repeat
+from typing import Any
 
 from pydcg._core.errors import InputError
 from pydcg._core.parallel import HEARTBEAT, Progress, ordered_map
@@ -26,8 +29,9 @@ def generate_batch(
     workers: int,
     executor: Executor | None,
     progress: Progress | None,
+    courses: Sequence[Any] | None = None,
 ) -> list[Cycle]:
-    """The seed's cycles with these numbers, counted from 0."""
+    """The seed's cycles with these numbers, counted from 0, and on these courses if any."""
     count, steps = len(numbers), plan_for(tpm, request).purpose.steps
     if count * steps > MAX_SAMPLES:
         raise InputError(
@@ -59,7 +63,8 @@ def generate_batch(
         pause: Pause | None = report if executor is None else None
         if isinstance(executor, ThreadPoolExecutor):
             pause = stop_if_cancelled
-        chunks = (numbers[first : first + size] for first in range(0, count, size))
+        places = (slice(first, first + size) for first in range(0, count, size))
+        chunks = ((numbers[place], courses and courses[place]) for place in places)
         work = partial(_cycles, tpm, request, seed, pause)
         for chunk in stack.enter_context(closing(ordered_map(work, chunks, executor, report))):
             cycles += chunk
@@ -68,7 +73,14 @@ def generate_batch(
 
 
 def _cycles(
-    tpm: TPM, request: Request, seed: int, pause: Pause | None, numbers: range
+    tpm: TPM,
+    request: Request,
+    seed: int,
+    pause: Pause | None,
+    chunk: tuple[range, Sequence[Any] | None],
 ) -> list[Cycle]:
-    plan = plan_for(tpm, request)
-    return [plan.cycle(seed, number, pause or (lambda: None)) for number in numbers]
+    plan, (numbers, courses) = plan_for(tpm, request), chunk
+    return [
+        plan.cycle(seed, number, pause or (lambda: None), course)
+        for number, course in zip(numbers, courses or repeat(None), strict=False)
+    ]

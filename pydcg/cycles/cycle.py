@@ -128,9 +128,13 @@ class Cycle:
 def settings_of(cycles: Sequence[Cycle]) -> dict[str, Any] | None:
     """The arguments with which one call of `generate` gives just these cycles, if one does."""
     first = cycles[0].settings
-    if "number" not in first or any(
-        cycle.settings != first | {"number": number}
-        for number, cycle in enumerate(cycles, first["number"])
+    if (
+        "number" not in first
+        or "days" in first
+        or any(
+            cycle.settings != first | {"number": number}
+            for number, cycle in enumerate(cycles, first["number"])
+        )
     ):
         return None
     return {"n": len(cycles)} | {k: v for k, v in first.items() if (k, v) != ("number", 1)}

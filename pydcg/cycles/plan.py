@@ -36,9 +36,11 @@ class Plan:
         self._states, self._settings = space_of(tpm).chain.states, request.settings()
         self._hills = hills_for(tpm, request)
 
-    def cycle(self, seed: int, number: int, pause: Pause = lambda: None) -> Cycle:
-        """A cycle that meets all that is asked, or `NoCycleError`."""
-        course = self.purpose.course(seed, number, pause)
+    def cycle(
+        self, seed: int, number: int, pause: Pause = lambda: None, course: Any = None
+    ) -> Cycle:
+        """A cycle that meets all that is asked, or `NoCycleError`. A `course` may be chosen."""
+        course = self.purpose.course(seed, number, pause) if course is None else course
         cycle = self.cycle_on(course, stream(seed, number), pause)
         cycle.settings.update(self._settings, seed=seed, number=number + 1)
         return cycle

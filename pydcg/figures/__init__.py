@@ -1,5 +1,12 @@
 """Matplotlib plots. Each takes a result and an optional `ax`, and returns the axes."""
 
+from pydcg.figures.battery import (
+    plot_charging_power,
+    plot_days_covered,
+    plot_state_of_charge,
+    plot_time_at_charge,
+    plot_utility_factor,
+)
 from pydcg.figures.braking import plot_intentions
 from pydcg.figures.distributions import plot_coverage, plot_safd, plot_safd_difference
 from pydcg.figures.estimation import plot_estimate
@@ -14,8 +21,10 @@ from pydcg.figures.validation import plot_validation
 
 __all__ = [
     "plot_acceleration",
+    "plot_charging_power",
     "plot_coverage",
     "plot_cycles",
+    "plot_days_covered",
     "plot_dendrogram",
     "plot_estimate",
     "plot_fidelity",
@@ -35,5 +44,8 @@ __all__ = [
     "plot_safd",
     "plot_safd_difference",
     "plot_speed",
+    "plot_state_of_charge",
+    "plot_time_at_charge",
+    "plot_utility_factor",
     "plot_validation",
 ]

@@ -44,6 +44,8 @@ def plot_days_covered(use: BatteryUse, ax: Axes | None = None) -> Axes:
         if not np.isnan(low):
             label = f"{CONFIDENCE} % interval" if share == _MARKED_SHARES[0] else None
             ax.plot(np.clip([low, high], 0, right), [share, share], color=ORANGE, label=label)
+        if high > right:
+            ax.plot(right, share, ">", color=ORANGE, clip_on=False)
         ax.plot(capacity, share, "o", color=BLUE, markersize=5)
         ax.annotate(
             f"{share} %: {capacity:.3g} kWh",

@@ -6,10 +6,9 @@ from pathlib import Path
 from typing import Any
 
 from pydcg._core.errors import InputError
-from pydcg.io.builtin.tpms import builtin_name, builtin_tpm
+from pydcg.io.builtin.tpms import BUILTIN, builtin_name, builtin_tpm
 from pydcg.io.files import as_path
 from pydcg.io.thesis.tpm_file import holds_tpm, read_tpm
-from pydcg.measures.categories import CATEGORIES
 from pydcg.model.tpm import TPM
 
 
@@ -32,5 +31,5 @@ def as_tpm(value: Any) -> TPM:
             return read_tpm(path)
     raise InputError(
         f"Unknown TPM {reprlib.repr(value)}; "
-        f"give the path of a .mat file, or one of {', '.join(CATEGORIES)}."
+        f"give the path of a .mat file, or one of {', '.join(BUILTIN)}."
     )

@@ -23,6 +23,8 @@ from pydcg.model.trip_table import TripTable
 from pydcg.trips.resampling import resample
 from pydcg.trips.trip import BRIDGED, MAX_SPEED, Trip
 
+KEEP = ("totals", "outlines", "days")  # Each keeps more of a trip than the one before it.
+
 
 @dataclass(frozen=True, eq=False)
 class Survey:
@@ -100,18 +102,25 @@ class Survey:
             Traces.total([part.traces for part in parts]),
         )
 
-    def tpm(self, name: str, category: Category, selecting: bool = True) -> TPM:
-        """The TPM, with the variables of all four methods selected if they are needed."""
+    def tpm(
+        self, name: str, category: Category, selecting: bool = True, keep: str = "outlines"
+    ) -> TPM:
+        """The TPM, with the variables of all four methods selected if they are needed.
+
+        `keep` is one of `KEEP`, and says how much of each trip the TPM holds.
+        """
         # This also refuses states that would not fit into a key.
         _check_cells(self.trips.values, self.grid)
         if self.transitions.keys.size == 0:
             raise InputError("The trips hold no three measured speeds in a row; give longer ones.")
         whole_first = self.trips.rows["is_fragment"].argsort(kind="stable")
+        trips = self.trips.with_undated_days() if keep == "days" else self.trips.without_days()
+        trips = trips.without_outlines() if keep == "totals" else trips
         tpm = TPM(
             name,
             self.grid,
             self.transitions.chain(),
-            self.trips.with_numbered_owners().chosen(whole_first),
+            trips.with_numbered_owners().chosen(whole_first),
             category=category,
             extremes=self.extremes,
             terrain=self.terrain,
@@ -171,7 +180,11 @@ def merged(tpms: Sequence[TPM], name: str) -> TPM:
     category = categories.pop() if len(categories) == 1 else CATEGORIES["all"]
     # A TPM keeps no labels, so the vehicles of two TPMs count as different ones.
     first_owners = accumulate((len(tpm.trips) for tpm in tpms), initial=1)
-    return Survey.total(list(map(Survey.behind, tpms, first_owners))).tpm(name, category)
+    survey = Survey.total(list(map(Survey.behind, tpms, first_owners)))
+    if not survey.trips.has_days and any(tpm.trips.has_days for tpm in tpms):
+        lacking = next(tpm.name for tpm in tpms if not tpm.trips.has_days)
+        warn(f"The TPM {lacking!r} keeps no days, so the merged one keeps none either.")
+    return survey.tpm(name, category, keep="days" if survey.trips.has_days else "outlines")
 
 
 def _hardest(statistics: Floats) -> float:

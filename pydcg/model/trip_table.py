@@ -18,6 +18,7 @@ from pydcg.measures.outline import (
     unknown_stretches,
 )
 from pydcg.measures.variables import INDEX, NAMES
+from pydcg.trips.days import DAY, WEEK, Timetable, check_dated, seconds_of
 from pydcg.trips.trip import Trip
 from pydcg.trips.vehicle import Vehicle
 
@@ -33,6 +34,7 @@ TRIP = np.dtype(
         ("is_fragment", np.bool_),  # whether it was cut off in motion
         ("vehicle", np.int64),  # the place of its road load in `vehicles`
         ("owner", np.int64),  # the same number for all trips of one logged vehicle
+        ("departure", np.float64),  # [s] since the Monday before its owner's first trip
         ("stretches", np.int64),  # the rows of its outline
     ]
 )
@@ -66,7 +68,8 @@ class TripTable:
         energy = level_energy if trip.grade is None else _energy(trip)
         is_fragment = max(trip.speed[0], trip.speed[-1]) > _NEARLY_WHOLE * trip.speed.max()
         owner = _owner_code(trip.labels.get("vehicle"))
-        row = values, level_energy, energy, is_fragment, 0, owner, outline.size
+        departure = np.nan if trip.start is None else seconds_of(trip.start)
+        row = values, level_energy, energy, is_fragment, 0, owner, departure, outline.size
         return cls(np.array([row], TRIP), outline, (trip.vehicle,))
 
     @classmethod
@@ -77,7 +80,7 @@ class TripTable:
             return values[:, INDEX[name]]
 
         rows, outlines = np.zeros(len(values), TRIP), unknown_stretches(len(values))
-        rows["values"], rows["stretches"] = values, 1
+        rows["values"], rows["stretches"], rows["departure"] = values, 1, np.nan
         rows["level_energy"] = rows["energy"] = column("MTF") * column("drivingDistance")
         outlines["seconds"] = column("drivingTime") - column("idleTime")
         outlines["wait"], outlines["end_speed"] = column("idleTime"), 0
@@ -156,6 +159,37 @@ class TripTable:
         is_known = codes != UNKNOWN_OWNER
         numbers = np.where(is_known, seen, len(self)).argsort().argsort() + first
         return self.with_column("owner", np.where(is_known, numbers, UNKNOWN_OWNER)[places])
+
+    @property
+    def has_days(self) -> bool:
+        """Whether it is known when each trip departed."""
+        return bool(np.isfinite(self.rows["departure"]).all())
+
+    @property
+    def timetable(self) -> Timetable:
+        """When each trip was driven, and by whom, in a table that `has_days`."""
+        seconds = self.values[:, INDEX["drivingTime"]]
+        return Timetable(self.rows["owner"], self.rows["departure"], seconds)
+
+    def with_undated_days(self) -> "TripTable":
+        """The table with each owner's departures counted from its first week, which hides dates.
+
+        Trips without an owner count as those of one vehicle.
+        """
+        undated = np.count_nonzero(np.isnan(self.rows["departure"]))
+        check_dated([f"{undated} of the {len(self)} trips"] if undated else [])
+        owner = self.rows["owner"]
+        table = self.with_column("owner", np.where(owner == UNKNOWN_OWNER, owner.max() + 1, owner))
+        timetable = table.timetable.one_at_a_time()
+        departure = timetable.departure.copy()
+        for trips in timetable.vehicles:
+            departure[trips] -= departure[trips[0]] // (WEEK * DAY) * (WEEK * DAY)
+        # The difference of two large times has errors of rounding, which could betray the date.
+        return table.with_column("departure", departure.round(3))
+
+    def without_days(self) -> "TripTable":
+        """The table without the times of its trips."""
+        return self.with_column("departure", np.full(len(self), np.nan))
 
     def without_outlines(self) -> "TripTable":
         """The table with each trip as a single stretch."""

@@ -4,7 +4,7 @@ A time is given in seconds since a Monday's midnight, so day 0 is a Monday.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date, datetime, timedelta
 from functools import cached_property
 from typing import Protocol, Self
@@ -54,6 +54,11 @@ def moment_of(seconds: float) -> datetime:
     return MONDAY + timedelta(seconds=float(seconds))
 
 
+def day_of(text: str | date | None) -> int:
+    """The number of a date's day; 0 for none."""
+    return (date.fromisoformat(str(text)) - MONDAY.date()).days if text else 0
+
+
 def date_of(day: int) -> date:
     """The date of a day's number."""
     return moment_of(day * DAY).date()
@@ -66,21 +71,25 @@ class Timetable:
     Attributes:
         owner: A number for each trip's vehicle.
         departure, duration: [s].
+        calendar: For generated trips, the days that were asked for.
     """
 
     owner: Ints
     departure: Floats
     duration: Floats
+    calendar: range | None = None
 
     @classmethod
-    def of(cls, trips: Sequence[Dated], names: Sequence[str]) -> tuple[Self, list[str]]:
+    def of(
+        cls, trips: Sequence[Dated], names: Sequence[str], calendar: range | None
+    ) -> tuple[Self, list[str]]:
         """The timetable of dated trips, and the label of each vehicle's number."""
         check_dated([name for trip, name in zip(trips, names, strict=True) if trip.start is None])
         numbers: dict[str, int] = {}
         labels = (trip.labels.get("vehicle", "") for trip in trips)
         owner = np.array([numbers.setdefault(label, len(numbers)) for label in labels])
         departure = np.array([seconds_of(trip.start or MONDAY) for trip in trips])
-        timetable = cls(owner, departure, np.array([trip.duration for trip in trips]))
+        timetable = cls(owner, departure, np.array([trip.duration for trip in trips]), calendar)
         return timetable.one_at_a_time(list(numbers)), list(numbers)
 
     @cached_property
@@ -108,18 +117,31 @@ class Timetable:
         """The number of the day that each trip belongs to: the one in which it departs."""
         return ((self.departure - self.day_start * HOUR) // DAY).astype(np.int64)
 
+    def logged(self, trips: Ints) -> Ints:
+        """The days on which one of `vehicles` was logged, with or without driving."""
+        if self.calendar is None:
+            return _logged_days(self.day[trips])
+        return np.union1d(self._generated_days, self.day[trips])
+
+    @cached_property
+    def _generated_days(self) -> Ints:
+        """Generated vehicles share their days. The trips may be only a part of the calendar's."""
+        logged = _logged_days(self.day)
+        return np.intersect1d(np.arange(logged[0], logged[-1] + 1), self.calendar or ())
+
     def days_of(self, trips: Ints) -> list[Ints]:
         """One of `vehicles`, cut into its driven days."""
         return np.split(trips, np.flatnonzero(np.diff(self.day[trips])) + 1)
 
-    def one_at_a_time(self, labels: Sequence[str]) -> Self:
+    def one_at_a_time(self, labels: Sequence[str] = ()) -> Self:
         """The timetable without overlaps. Many of them mean that vehicles were not told apart."""
         departure, moved = self.departure.copy(), 0
         for trips in self.vehicles:
             times, durations = self.departure[trips], self.duration[trips]
             overlaps = np.maximum.accumulate(times + durations)[:-1] - times[1:] > _PADDING
             if overlaps.sum() > _RARE_OVERLAP * trips.size:
-                label, first = labels[self.owner[trips[0]]], times[1:][overlaps][0]
+                label = labels[self.owner[trips[0]]] if labels else ""
+                first = times[1:][overlaps][0]
                 whose = f"The vehicle {label!r} has" if label else "There are"
                 raise InputError(
                     f"{whose} two trips at once on {moment_of(first):%Y-%m-%d at %H:%M}, so these "
@@ -130,7 +152,7 @@ class Timetable:
             moved += int(overlaps.sum())
         if moved:
             warn(f"{moved} trips began before the previous one ended, and now follow it.")
-        return type(self)(self.owner, departure, self.duration)
+        return replace(self, departure=departure)
 
 
 def check_dated(undated: Sequence[str]) -> None:
@@ -150,7 +172,7 @@ def without_overlap(departure: Floats, duration: Floats) -> Floats:
     return np.asarray(departure + (np.maximum.accumulate(slack) - slack))
 
 
-def logged_days(driven: Ints) -> Ints:
+def _logged_days(driven: Ints) -> Ints:
     """The days on which a vehicle was logged, from those on which it drove.
 
     They are the days from its first trip to its last, apart from very long pauses. Loggers write

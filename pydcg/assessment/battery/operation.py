@@ -26,7 +26,7 @@ class StateOfCharge(NamedTuple):
 
     Attributes:
         vehicle: The vehicle's label.
-        start: The midnight before its first trip.
+        start: The midnight before its first logged day.
         time: Since `start` [s].
         values: From 0 for empty to 1 for full, of the usable energy.
     """

@@ -10,7 +10,7 @@ from pydcg._core.arrays import Floats, Ints
 from pydcg.assessment.battery import store
 from pydcg.assessment.battery.charging import Charging, parking
 from pydcg.measures.energy import battery_power
-from pydcg.trips.days import DAY, HOUR, Timetable, logged_days
+from pydcg.trips.days import DAY, HOUR, Timetable
 from pydcg.trips.trip import Trip
 
 _LONGEST_STEP = 60.0  # of driving; shorter steps draw a finer history, and take more memory [s]
@@ -71,15 +71,15 @@ class Schedule(NamedTuple):
         time: When the first step begins, and when each one ends [s].
         energy: What each step takes from the battery [kWh]; negative where it offers some.
         from_grid: The grid's energy for each kWh that a step brings; 0 while driving.
-        days: The numbers of the days with driving.
-        first_steps: The first step of each of these days.
+        logged: The numbers of the days that were logged, with or without driving.
+        first_steps: The first step of each day with driving.
         last_arrival: [s].
     """
 
     time: Floats
     energy: Floats
     from_grid: Floats
-    days: Ints
+    logged: Ints
     first_steps: Ints
     last_arrival: float
 
@@ -99,21 +99,17 @@ class Schedule(NamedTuple):
         energy = np.concatenate([*(draw.energy for draw in own), -parked.offered])
         from_grid = np.append(np.zeros(end.size - parked.end.size), 1 / parked.efficiency)
         order = end.argsort(kind="stable")
-        days, first_trips = np.unique(day, return_index=True)
+        first_trips = np.unique(day, return_index=True)[1]
         first_steps = np.searchsorted(end[order], [driving_end[k][0] for k in first_trips])
         time = np.append(departure[0], end[order])
-        return cls(time, energy[order], from_grid[order], days, first_steps, float(arrival[-1]))
-
-    @property
-    def logged(self) -> Ints:
-        """The numbers of the days that were logged, with or without driving."""
-        return logged_days(self.days)
+        logged = timetable.logged(trips)
+        return cls(time, energy[order], from_grid[order], logged, first_steps, float(arrival[-1]))
 
     @property
     def span(self) -> tuple[float, float]:
         """From the midnight before the first logged day to that after the last [s]."""
         last_day = max(self.logged[-1], self.last_arrival // DAY)
-        return float(self.days[0] * DAY), float((last_day + 1) * DAY)
+        return float(self.logged[0] * DAY), float((last_day + 1) * DAY)
 
     def by_day(self, values: Floats, joining: np.ufunc = np.add) -> Floats:
         """The steps' values, joined from each day's first departure to the next day's."""

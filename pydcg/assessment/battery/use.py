@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from html import escape
-from typing import Any, NamedTuple, Self
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -39,13 +39,6 @@ class Fleet(NamedTuple):
     timetable: Timetable
     labels: list[str]
     charging: tuple[Charging, ...]
-
-    @classmethod
-    def of(
-        cls, draws: Sequence[Draw], names: Sequence[str], charging: tuple[Charging, ...]
-    ) -> Self:
-        """From trips, and the names by which an error calls them."""
-        return cls(draws, *Timetable.of(draws, names), charging)
 
     def schedule(self, trips: Ints) -> Schedule:
         """That of one of the timetable's `vehicles`."""

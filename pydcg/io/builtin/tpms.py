@@ -1,18 +1,21 @@
-"""The TPMs that ship with pydcg, one for each category. `NOTICE` credits their data."""
+"""The built-in TPMs: one for each category, and `days`. `NOTICE` credits their data."""
 
 from functools import cache
 from pathlib import Path
 
 from pydcg.io.thesis.tpm_file import read_tpm
-from pydcg.measures.categories import SPELLINGS
+from pydcg.measures.categories import CATEGORIES, SPELLINGS
 from pydcg.model.tpm import TPM
 
 FOLDER = Path(__file__).parent
+DAYS = "days"
+BUILTIN = (*CATEGORIES, DAYS)
 
 
 def builtin_name(text: str) -> str | None:
     """The built-in TPM that a text names, in pydcg's or the thesis's way."""
-    return {key.lower(): name for key, name in SPELLINGS.items()}.get(text.strip().lower())
+    spellings = {key.lower(): name for key, name in SPELLINGS.items()} | {DAYS: DAYS}
+    return spellings.get(text.strip().lower())
 
 
 @cache

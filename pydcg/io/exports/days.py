@@ -9,6 +9,7 @@ import numpy as np
 
 from pydcg._core.arrays import Ints
 from pydcg._core.errors import InputError, warn
+from pydcg.cycles.days.generation import days_asked_for
 from pydcg.io.exports import names
 from pydcg.io.exports.job import Export, has_grade
 from pydcg.io.exports.traces import Trace, check_samples, sampled
@@ -18,7 +19,6 @@ from pydcg.trips.days import (
     MONDAY,
     Timetable,
     date_of,
-    logged_days,
     seconds_of,
     without_overlap,
 )
@@ -61,12 +61,14 @@ class Period(NamedTuple):
 def periods_of(traces: Sequence[Trace], per: str) -> list[Period]:
     """The logged days of each vehicle, one by one or all together."""
     titles = [trace.name if isinstance(trace, Trip) else trace.tpm_name for trace in traces]
-    timetable, labels = Timetable.of(traces, [title or "a trip" for title in titles])
+    timetable, labels = Timetable.of(
+        traces, [title or "a trip" for title in titles], days_asked_for(traces)
+    )
     periods: list[Period] = []
     for label, trips in zip(labels, timetable.vehicles, strict=True):
         day = timetable.day[trips]
         periods += periods_over(
-            label, [traces[k] for k in trips], day, logged_days(day).tolist(), per
+            label, [traces[k] for k in trips], day, timetable.logged(trips).tolist(), per
         )
     return periods
 

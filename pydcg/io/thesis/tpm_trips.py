@@ -28,12 +28,15 @@ _COLUMNS = {
 }
 _OUTLINE_WIDTH = STRETCH.itemsize // np.dtype(np.float32).itemsize
 _LARGEST = 1e15  # No true value comes near this.
+_LATEST_DEPARTURE = 1e11  # [s]; about 3000 years
 _MTF = INDEX["MTF"]
 
 
 def trips_to_fields(table: TripTable) -> dict[str, Any]:
     """The fields. A trip's `vehicle` counts from 1, as MATLAB does."""
     columns = {field: table.rows[name].astype(np.float64) for name, field in _COLUMNS.items()}
+    if table.has_days:
+        columns["departure"] = table.rows["departure"].copy()
     return {
         "trips": columns | {"vehicle": columns["vehicle"] + 1},
         "outlines": table.outlines.view(np.float32).reshape(-1, _OUTLINE_WIDTH).astype(np.float64),
@@ -59,6 +62,7 @@ def _stored(info: dict[str, Any]) -> TripTable:
             raise ValueError(field)
         rows[name] = column
     rows["vehicle"] -= 1
+    rows["departure"] = _numbers(fields.get("departure", np.nan))
     table = TripTable(rows, outlines.view(STRETCH).ravel(), vehicles)
     always_known = [table.outlines[name] for name in ("seconds", "wait", "top_speed", "end_speed")]
     if not (
@@ -66,6 +70,7 @@ def _stored(info: dict[str, Any]) -> TripTable:
         and rows["stretches"].sum() == len(outlines)
         and 0 <= rows["vehicle"].min() <= rows["vehicle"].max() < len(vehicles)
         and np.min([*always_known, table.outlines["efforts"][:, METRES]]) >= 0
+        and not (np.abs(rows["departure"]) > _LATEST_DEPARTURE).any()
         and np.isfinite(table.values[:, :_MTF]).all()
     ):
         raise ValueError("trips")
@@ -104,6 +109,8 @@ def _matched(statistics: Floats, stored: TripTable) -> tuple[TripTable, bool]:
     values = table.values.copy()
     values[:count, _MTF] = np.where(np.isnan(given[:, _MTF]), values[:count, _MTF], given[:, _MTF])
     are_as_fitted = np.array_equal(np.sort(found), np.arange(len(fitted)))
+    if not are_as_fitted:
+        table = table.without_days()  # A day would lack a trip, or repeat one.
     return table.with_column("values", values), are_as_fitted
 
 
