@@ -1,5 +1,6 @@
 """Measurements in plain NumPy that share no code with pydcg. Tests and benchmarks judge by them."""
 
+import bisect
 import itertools
 
 import numpy as np
@@ -166,6 +167,24 @@ def followed(trace, vehicle, max_power, max_speed=np.inf):
 def places(trace):
     """Of each sample [m]."""
     return np.append(0, np.cumsum(middles(trace.speed))) * trace.ts / 3.6
+
+
+def longest_shared(ones, others):
+    """The most states in motion that one of the traces has in a row, and one of the others too."""
+
+    def runs(traces, length):
+        found = set()
+        for trace in traces:
+            velocity = rounded(middles(trace.speed), 1)
+            states = 1000 * velocity + rounded(np.diff(trace.speed) / 3.6 / trace.ts, 0.2) * 5
+            if states.size >= length:
+                windows = sliding_window_view(states.round().astype(np.int32), length)
+                found.update(map(bytes, windows[sliding_window_view(velocity, length).all(axis=1)]))
+        return found
+
+    return bisect.bisect(
+        range(1, 256), False, key=lambda n: runs(ones, n).isdisjoint(runs(others, n))
+    )
 
 
 def safd(traces, speed_bin=10, acceleration_bin=0.5, offset=0.0):

@@ -16,6 +16,7 @@ from pydcg.measures.categories import CATEGORIES, Category
 from pydcg.measures.states import ACC_RES, VEL_RES, Grid
 from pydcg.model.survey import Survey
 from pydcg.model.tpm import TPM
+from pydcg.trips.resampling import common_ts
 from pydcg.trips.trip import Trip
 
 Reference = Annotated[Any, Option("Measured driving, a TPM, its file or a built-in name.")]
@@ -30,7 +31,7 @@ def trips_or_tpm(source: Any, reading: ReadingOptions) -> TPM | list[Trip]:
 
 def plain_tpm(trips: Sequence[Trip], name: str, category: Category = CATEGORIES["all"]) -> TPM:
     """The trips' TPM on the thesis's grid, without a selection of variables."""
-    grid = Grid(max(trip.ts for trip in trips), VEL_RES, ACC_RES)
+    grid = Grid(common_ts({trip.ts for trip in trips}), VEL_RES, ACC_RES)
     survey = Survey.of(trips, grid, category)
     check_some(survey, len(trips), category)
     return survey.tpm(name, category, selecting=False)

@@ -12,6 +12,9 @@ from pydcg.sampling.walk import Walker, walker_of
 # The particles are compared when so many grains of a stretch are left. Checks that lie closer
 # together steer more firmly, and cost more time.
 _CHECKS = (0, 2, 4, 7, 10, *range(14, 123, 4))
+# [grains] in one state away from home. Following a steady stretch for longer would repeat, state
+# for state, the walk that it was measured on.
+_LONGEST_HOLD = 30
 _TIMING = 1.5  # [grains]; coming home this much early or late is e times less welcome
 # The sums go together, so each tells less than if it were alone. Variances grow by this factor.
 _OVERLAP = 2.0
@@ -29,6 +32,7 @@ class Outlook(NamedTuple):
         gains: States × sums: what a step into each adds. After the caller's features come the
             steps at home, and a column of zeros that stands for the last level.
         checks: The steps that are left when particles are compared, in rising order.
+        longest_hold: The steps that a walk should stay in one state at most, away from home.
         log_chance: Endings × checks × states: the log-chance of ending as asked.
         moments: For the same, the mean and then the variance of each sum, given such an end.
     """
@@ -39,6 +43,7 @@ class Outlook(NamedTuple):
     level: Floats
     gains: Floats
     checks: Ints
+    longest_hold: int
     log_chance: Floats
     moments: Floats
 
@@ -62,7 +67,8 @@ def outlook_of(chain: Chain, home: int, features: Floats, level: Floats, grain: 
     tables = [_ahead(moves, end, gains, level, checks) for end in (1.0 * ~at_home, coming_home)]
     log_chance, moments = (np.array(both) for both in zip(*tables, strict=True))
     level, gains = level.astype(np.float32), gains.astype(np.float32)
-    return Outlook(walker_of(chain), home, size - 1, level, gains, checks, log_chance, moments)
+    walker, hold = walker_of(chain), round(_LONGEST_HOLD * grain)
+    return Outlook(walker, home, size - 1, level, gains, checks, hold, log_chance, moments)
 
 
 def _staying_at(chain: Chain, home: int) -> Chain:

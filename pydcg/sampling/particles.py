@@ -15,7 +15,8 @@ from pydcg.sampling.outlook import Outlook
 from pydcg.sampling.random import STRIDE, Stream, uniform
 from pydcg.sampling.walk import step
 
-PARTICLES = 48  # More come closer to the sums, at a cost in proportion.
+PARTICLES = 40  # More come closer to the sums, at a cost in proportion.
+_HOLD_TOLERANCE = 0.03  # of the longest hold, as a standard deviation
 
 
 class Goal(NamedTuple):
@@ -45,6 +46,7 @@ class Swarm(NamedTuple):
         parents: Checks × particles: which particle each one carried on from.
         sums, peaks, merits: The particles' sums, highest levels and log-likelihoods. Each has two
             halves, which take turns as those before and after a check.
+        holds: In the same way, their steps in the present state, and their most in any one.
     """
 
     trails: Ints
@@ -52,6 +54,7 @@ class Swarm(NamedTuple):
     sums: Floats
     peaks: Floats
     merits: Floats
+    holds: Ints
     weights: Floats
 
 
@@ -63,21 +66,27 @@ def new_swarm(outlook: Outlook, steps: int) -> Swarm:
         np.empty((2, PARTICLES, outlook.gains.shape[1]), np.float32),
         np.empty((2, PARTICLES), np.float32),
         np.empty((2, PARTICLES), np.float32),
+        np.empty((2, PARTICLES, 2), np.int32),
         np.empty(PARTICLES),
     )
 
 
 @subroutine
 def walk_stretch(
-    outlook: Outlook, goal: Goal, start: int, rng: Stream, swarm: Swarm, path: Ints
+    outlook: Outlook, goal: Goal, rng: Stream, swarm: Swarm, path: Ints, length: int
 ) -> None:
-    """Fill the first `goal.steps` places of `path` with a walk from the state `start`."""
+    """Write `goal.steps` more states after the first `length` of the path."""
+    last, held = path[length - 1], 1
+    while held < min(length, outlook.longest_hold) and path[length - 1 - held] == last:
+        held += 1
+    start = outlook.departure if last == outlook.home else last
     first_check = 0
     while first_check + 1 < outlook.checks.size and outlook.checks[first_check + 1] < goal.steps:
         first_check += 1
     old = (first_check + 1) % 2
     swarm.trails[0, 0], swarm.peaks[old, 0], swarm.merits[old, 0] = start, 0, 0
     swarm.sums[old, 0], swarm.parents[first_check] = 0, 0
+    swarm.holds[old, 0, 0], swarm.holds[old, 0, 1] = held, 0
     done = 0
     for check in range(first_check, -1, -1):
         due = goal.steps - outlook.checks[check]
@@ -93,7 +102,7 @@ def walk_stretch(
     for check in range(first_check + 1):
         begin = goal.steps - outlook.checks[check + 1] if check < first_check else 0
         for k in range(begin, goal.steps - outlook.checks[check]):
-            path[k] = swarm.trails[k + 1, best]
+            path[length + k] = swarm.trails[k + 1, best]
         best = swarm.parents[check, best]
 
 
@@ -110,14 +119,18 @@ def _advance(outlook: Outlook, rng: Stream, swarm: Swarm, check: int, done: int,
     for particle in range(PARTICLES):
         parent, sums = swarm.parents[check, particle], swarm.sums[new, particle]
         peak = swarm.peaks[1 - new, parent]
+        held, most = swarm.holds[1 - new, parent, 0], swarm.holds[1 - new, parent, 1]
+        state = trails[done, parent]
         for j in range(sums.size):
             sums[j] = swarm.sums[1 - new, parent, j]
         for k in range(done, due):
-            state = trails[k + 1, particle]
-            peak = max(peak, outlook.level[state])
+            previous, state = state, trails[k + 1, particle]
+            held = held * (state == previous) * (state != outlook.home) + 1
+            peak, most = max(peak, outlook.level[state]), max(most, held)
             for j in range(sums.size):
                 sums[j] += outlook.gains[state, j]
         swarm.peaks[new, particle] = peak
+        swarm.holds[new, particle, 0], swarm.holds[new, particle, 1] = held, most
 
 
 @subroutine
@@ -134,8 +147,11 @@ def _judge(outlook: Outlook, goal: Goal, swarm: Swarm, check: int, done: int) ->
             misfit += goal.strictness[j] * miss * miss / widening
             spread *= widening
         too_high = max(swarm.peaks[new, particle] - goal.ceiling, 0) / goal.ceiling_tolerance
-        log_chance = outlook.log_chance[goal.ending, check, state]
-        swarm.merits[new, particle] = log_chance - (misfit + too_high**2 + math.log(spread)) / 2
+        too_long = (
+            max(swarm.holds[new, particle, 1] / outlook.longest_hold - 1, 0) / _HOLD_TOLERANCE
+        )
+        misfit += too_high**2 + too_long**2 + math.log(spread)
+        swarm.merits[new, particle] = outlook.log_chance[goal.ending, check, state] - misfit / 2
 
 
 @subroutine

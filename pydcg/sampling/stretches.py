@@ -104,12 +104,10 @@ def _follow(
         while steps > 0:
             if length + steps + wait > path.size:
                 return 0, number
-            last = path[length - 1]
-            start = outlook.departure if last == outlook.home else last
             ending = AT_HOME if wait else ON_THE_WAY
             ceiling, tolerance = stretches.ceilings[number], stretches.level_tolerance
             aim = Goal(steps, ending, goal[0], goal[1], ceiling, tolerance)
-            walk_stretch(outlook, aim, start, rng, swarm, path[length:])
+            walk_stretch(outlook, aim, rng, swarm, path, length)
             measure = BY_STEPS if wait else stretches.measure
             length += _keep(
                 outlook, path[length : length + steps], measure, stretches.tolerances[number], owed

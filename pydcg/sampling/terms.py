@@ -59,7 +59,7 @@ class Terms:
         """Make a visit to a banned state a missed target, for walks that do not avoid them."""
         for number, (name, states) in enumerate(self.bans):
             visits = Sum(Feature(f"ban {number}", states))
-            self._add(Target(name, visits, high=0.5), self._term(name, visits))
+            self._add(Target(name, visits, high=0.5, spread=1), self._term(name, visits))
 
     def score(self, progress: Floats, log_weight: Floats, states: Ints) -> score.Score:
         """The score on a chain whose states stand for these states of the task's."""

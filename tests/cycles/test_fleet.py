@@ -61,6 +61,20 @@ def test_a_cycle_stops_where_and_as_long_as_its_trip_did_but_is_no_copy(trips, t
         assert 1 < np.std(cycle.speed[:both] - trip.speed[:both]) < 25
 
 
+def test_a_cycle_shares_no_more_with_a_trip_than_trips_do(real_trips):
+    cycles = pydcg.generate("all", 269, seed=1, target="fleet")
+    assert outside.longest_shared(cycles, real_trips) <= outside.longest_shared(
+        real_trips[::2], real_trips[1::2]
+    )
+
+
+def test_a_trip_that_is_faster_than_the_chain_is_named(trips):
+    tpm = pydcg.fit([*trips, pydcg.Trip(np.full(130, 170.0))])
+    with pytest.warns(pydcg.DataWarning, match="1 of the 61 trips are faster"):
+        cycles = pydcg.generate(tpm, 61, seed=1, target="fleet")
+    assert [c.origin.trip for c in cycles if not c.validation.variables] == [61]
+
+
 def test_each_trip_keeps_its_own_vehicle(trips):
     lorry = (12_000, 0.6, 0.008, 7)
     loads = [outside.THESIS_CAR if number % 10 else lorry for number in range(len(trips))]

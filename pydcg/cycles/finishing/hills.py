@@ -19,6 +19,7 @@ from pydcg.measures.energy import (
 from pydcg.measures.outline import METRES, Outline
 from pydcg.model.terrain import (
     CELL,
+    CHANGES,
     GRADES,
     LEVEL_ROAD,
     SPEED_CLASS,
@@ -36,7 +37,7 @@ from pydcg.trips.trip import Trip
 from pydcg.trips.vehicle import GRAVITY, Vehicle
 
 _PRIOR_CELLS = 50  # A class of speed with fewer cells leans on the grade of all the road.
-_EASING = 5  # [cells] over which the hills follow speed; fewer make each slowing a bump
+_LONGEST_EASING = 50  # [cells], for a grade that hardly changes at all
 _SHORTEST_PIECE = 3  # [cells]; shorter stretches share their climb with a neighbour
 _SMOOTHINGS = 6  # rounds in which a smooth grade closes in on the pieces' climbs
 _TILTS = 50  # The steepest grade may cut each tilt short, so one is not always enough.
@@ -109,6 +110,10 @@ class Hills:
             np.cumsum(chain.outflow) / chain.outflow.sum(),
         )
         self._grades = GRADES.value(chain.states[:, 0] - LEVEL_ROAD)
+        sizes, changes = np.abs([self._grades, CHANGES.value(chain.states[:, 1])]) @ chain.outflow
+        # Hills follow the speed over as many cells as their own grade takes to change. Over fewer,
+        # each slowing would be a bump.
+        self._easing = 2 * round(min(sizes / max(changes, 1e-12), _LONGEST_EASING) / 2) + 1
         self._extremes = min(self._grades.min(), 0), max(self._grades.max(), 0)
         overall = terrain.by_speed.sum(axis=0) / terrain.by_speed[:, 0].sum()
         cells, total, size = (terrain.by_speed + _PRIOR_CELLS * overall).T
@@ -162,12 +167,13 @@ class Hills:
         start = np.searchsorted(self._shares[:-1], generator(rng).random())
         path = np.full(pace.size, start, np.int32)
         long_walk(self._walker, rng, path)
+        classes = pace / SPEED_CLASS - 0.5
         scale, shift = (
-            running_mean(np.interp(pace / SPEED_CLASS - 0.5, range(SPEED_CLASSES), values), _EASING)
+            running_mean(np.interp(classes, range(SPEED_CLASSES), values), self._easing)
             for values in (self._scales, self._shifts)
         )
         # The mean of three cells takes out the steps between the chain's levels of grade.
-        return running_mean(scale * self._grades[path] + shift, 3)
+        return np.asarray(scale * running_mean(self._grades[path], 3) + shift)
 
 
 def hills_for(tpm: TPM, request: Request) -> Hills | None:

@@ -136,7 +136,8 @@ def _shortened(outline: Outline, sizes: Floats, share: float) -> Outline:
     jump = (outline["end_speed"][first] - outline["end_speed"][last]) / _JOINING_SPEED
     pace = np.log(left(metres) / left(seconds)) / _JOINING_PACE
     length = np.log(left(size) / share) / np.log(_MOST_SCALING)
-    best = np.argmin(jump**2 + pace**2 + length**2)
+    # The size matters most, as the stretches that are left are scaled to make up for it.
+    best = np.argmin(np.log1p(jump**2) + np.log1p(pace**2) + length**2)
     return np.concatenate([outline[: first[best] + 1], outline[last[best] + 1 :]])
 
 

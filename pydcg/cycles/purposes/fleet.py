@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pydcg._core.arrays import Floats
+from pydcg._core.errors import warn
 from pydcg.cycles.attempt import Attempt, Attempts, Miss, Pause, Requirements
 from pydcg.cycles.bands import Bands, Limits, Ranking
 from pydcg.cycles.cycle import Origin
@@ -73,6 +74,16 @@ class Fleet:
             seconds = seconds * length.middle / np.maximum(self.known[length.variable], 1e-9)
         self.trips = trip_choice.by_energy(tpm, trips)
         self.steps = checked_steps(seconds[trips].mean() / tpm.ts)
+        # The chain lacks driving that no measured way from rest leads to, as `fit` has warned.
+        top, width = self.known["maxVelocity"], _WIDTHS["maxVelocity"]
+        margin = np.maximum(width.share * top, width.floor) / 2
+        self._is_too_fast = top - margin > self._space.velocity.max()
+        if count := np.count_nonzero(self._is_too_fast[trips]):
+            warn(
+                f"{count} of the {trips.size} trips are faster than the {self._space.velocity.max():g} "
+                "km/h that measured transitions lead to. Their cycles are slower and have no bands; "
+                "add logs that speed up and slow down without gaps."
+            )
 
     @cached_property
     def known(self) -> dict[str, Floats]:
@@ -112,7 +123,8 @@ class Fleet:
         vehicle, measured = table.vehicle(course), table.outline(course)
         outline = measured if measured.size == 1 else self._courses.from_rest_to_rest(measured)
         asked = {**self._own, **(pinned.required if pinned else {})}
-        is_alike = not (pinned or length) and self._lies_within(course, self._own)
+        is_too_fast = bool(self._is_too_fast[course])
+        is_alike = not (pinned or length or is_too_fast) and self._lies_within(course, self._own)
         like = self._around(course, outline, outline is measured) if is_alike else {}
         like = {name: limits for name, limits in like.items() if name not in asked}
         required = self._requirements(course, like, asked, pinned)
@@ -130,7 +142,7 @@ class Fleet:
                 outline = self._corrected(outline, miss, asked)
             if outline.size > 1 and not is_mending:
                 ceilings = np.full(outline.size, outline["top_speed"].max())
-                sampler = self._courses.following(outline, ceilings)
+                sampler = self._courses.following(outline, ceilings, by_distance=is_too_fast)
             else:
                 driver = self._request.vehicle or vehicle
                 targets = whole_walks.targets_after(miss, self._space, asked, length, driver)
