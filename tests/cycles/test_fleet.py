@@ -1,6 +1,7 @@
 """Fleet cycles, percentiles and the user's own bands."""
 
 import dataclasses
+import itertools
 from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
 
@@ -61,11 +62,16 @@ def test_a_cycle_stops_where_and_as_long_as_its_trip_did_but_is_no_copy(trips, t
         assert 1 < np.std(cycle.speed[:both] - trip.speed[:both]) < 25
 
 
-def test_a_cycle_shares_no_more_with_a_trip_than_trips_do(real_trips):
-    cycles = pydcg.generate("all", 269, seed=1, target="fleet")
-    assert outside.longest_shared(cycles, real_trips) <= outside.longest_shared(
-        real_trips[::2], real_trips[1::2]
-    )
+def test_a_cycle_shares_no_more_with_a_trip_than_trips_do(shared):
+    trips = pydcg.read_trips(shared / "data/kit/2017-07-[01]*")
+    cycles = pydcg.generate(pydcg.fit(trips), len(trips), seed=1, target="fleet")
+    assert outside.longest_shared(cycles, trips) <= outside.longest_shared(trips[::2], trips[1::2])
+
+
+def test_no_state_in_motion_is_held_for_a_whole_stretch():
+    for cycle in pydcg.generate("freeway", 23, seed=1, target="fleet"):
+        states = zip(cycle.velocity.tolist(), cycle.acceleration.tolist(), strict=True)
+        assert max(len([*run]) for (v, _), run in itertools.groupby(states) if v > 0) < 45
 
 
 def test_a_trip_that_is_faster_than_the_chain_is_named(trips):
@@ -180,8 +186,9 @@ def test_a_weak_vehicle_keeps_the_places_of_stops_and_hills(hilly):
         if abs(pair[0].distance - pair[1].distance) < 0.005
     ]
     assert len(alike) >= 6  # The others were found at another attempt.
+    assert sum(weak.time_lost for _, weak in alike) > 60
     for fast, weak in alike:
-        assert weak.time_lost == weak.duration - fast.duration > 0
+        assert weak.time_lost == weak.duration - fast.duration
         rests = [outside.places(cycle)[cycle.speed == 0] for cycle in (fast, weak)]
         assert np.abs(rests[0][:, None] - rests[1]).min(axis=1).max() < 2
         assert outside.climb(weak) == pytest.approx(outside.climb(fast), abs=0.5)

@@ -76,13 +76,13 @@ class Fleet:
         self.steps = checked_steps(seconds[trips].mean() / tpm.ts)
         # The chain lacks driving that no measured way from rest leads to, as `fit` has warned.
         top, width = self.known["maxVelocity"], _WIDTHS["maxVelocity"]
-        margin = np.maximum(width.share * top, width.floor) / 2
-        self._is_too_fast = top - margin > self._space.velocity.max()
+        fastest, margin = self._space.velocity.max(), np.maximum(width.share * top, width.floor) / 2
+        self._is_too_fast = top - margin > fastest
         if count := np.count_nonzero(self._is_too_fast[trips]):
             warn(
-                f"{count} of the {trips.size} trips are faster than the {self._space.velocity.max():g} "
-                "km/h that measured transitions lead to. Their cycles are slower and have no bands; "
-                "add logs that speed up and slow down without gaps."
+                f"{count} of the {trips.size} trips are faster than the {fastest:g} km/h that "
+                "measured transitions lead to. Their cycles are slower and have no bands; add logs "
+                "that speed up and slow down without gaps."
             )
 
     @cached_property
