@@ -210,6 +210,11 @@ class TPM:
             extras.append(f"{len(self.fragments):,} open-ended trips ({cut_km:,.0f} km)")
         if self.by_limit:
             extras.append(f"speed limits {', '.join(map(str, self.by_limit))} km/h")
+        if self.trips.has_days:
+            vehicles = len(self.trips.timetable.vehicles)
+            extras.append(
+                f"the days of {vehicles:,} vehicle{'s' * (vehicles > 1)}, with their times"
+            )
         return {
             "Trips": f"{self.trip_count:,} ({km:,.0f} km, {hours:,.1f} h)",
             "Category": str(self.category),

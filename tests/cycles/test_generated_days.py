@@ -167,6 +167,8 @@ def test_a_tpm_keeps_days_only_when_asked_and_never_a_date(logs, days_tpm, tmp_p
         return loadmat(tmp_path / "tpm.mat", simplify_cells=True)["TPM"]["analysisInfo"]["trips"]
 
     assert "departure" not in saved(plain := pydcg.fit(logs))
+    assert "days" not in str(plain.summary())
+    assert "the days of 12 vehicles" in days_tpm.summary()["Also"]
     assert np.isnan(plain.trips.rows["departure"]).all()
     expected = [(trip.start - MONDAY).total_seconds() for trip in logs]
     assert saved(days_tpm)["departure"].tolist() == expected
