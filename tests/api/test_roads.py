@@ -3,9 +3,12 @@
 import shutil
 
 import pytest
-from support import FIXTURES
+from random_roads import logged_speeding, misses, random_road, write_table
+from support import FIXTURES, same_cycles
 
 import pydcg
+from pydcg._core.snippets import matlab_call, python_call
+from pydcg.api.generating import settings_of
 
 
 @pytest.fixture
@@ -50,3 +53,31 @@ def test_the_toolbox_reads_edits_and_saves_a_road(line, toolbox):
     for road in map(pydcg.read_road, ("edited.csv", "road.mat")):
         assert (set(road.limit), road.climb) == ({40}, pytest.approx(-44))
         assert road.stops.tolist() == [[680, 10, 25, 0.8]]
+
+
+@pytest.mark.parametrize("has_limits", [False, True])
+def test_exported_drives_keep_to_random_roads(has_limits, trips, hilly, tmp_path):
+    logs = hilly if has_limits else trips
+    tpm, speeding = pydcg.fit(logs), logged_speeding(logs)
+    for seed in range(25):
+        write_table(rows := random_road(seed, longest=8000), table := tmp_path / "road.csv")
+        (drive,) = pydcg.generate(tpm, seed=seed, route=table)
+        (file,) = pydcg.export(drive, tmp_path / "drive.csv", "fastsim")
+        assert max(misses(file, rows, speeding).values()) <= 0, seed
+        assert pydcg.check_road(drive, table, tpm).passed, seed
+
+
+def test_a_saved_cycle_keeps_its_road_and_is_made_again(line, command, toolbox):
+    cycles = pydcg.generate("urban", 2, seed=1, route="line.csv")
+    command("generate", "urban", "-n", 2, "--seed", 1, "--route", "line.csv", "-o", "drives.mat")
+    loaded = pydcg.load_cycles("drives.mat")
+    assert same_cycles(loaded, cycles) and loaded[0].settings["route"] == line
+    settings = settings_of(loaded)
+    assert same_cycles(eval(python_call("generate", ["'urban'"], settings)), cycles)
+    toolbox(f"again = {matlab_call('generate', [repr('urban')], settings)} save -v7 again.mat again")
+    assert same_cycles(pydcg.load_cycles("again.mat"), cycles)
+
+
+def test_cycles_of_one_road_are_plotted_over_its_distance(line):
+    figure = pydcg.plot(pydcg.generate("urban", 2, seed=1, route=line))
+    assert figure.axes[-1].get_xlabel() == "Distance [km]"
