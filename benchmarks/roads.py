@@ -32,21 +32,23 @@ def random_roads(folder, count=200):
     }
     for name, trips in fleets.items():
         tpm, speeding, kept, worst = pydcg.fit(trips), logged_speeding(trips), 0, {}
+        refusals = []
         for seed in range(count):
             write_table(rows := random_road(seed), folder / "road.csv")
             try:
                 cycles = pydcg.generate(tpm, seed=seed, route=folder / "road.csv")
             except pydcg.Error as error:
-                print(f"  road {seed}, {type(error).__name__}: {error}")
+                refusals.append(f"road {seed}: {error}")
                 continue
             (file,) = pydcg.export(cycles, folder / "drive.csv", "fastsim")
             found = misses(file, rows, speeding)
             worst = {rule: max(miss, worst.get(rule, miss)) for rule, miss in found.items()}
-            if broken := {rule: round(miss, 3) for rule, miss in found.items() if miss > 0}:
+            if broken := {rule: round(float(miss), 3) for rule, miss in found.items() if miss > 0}:
                 print(f"  road {seed} was missed by {broken}")
             kept += not broken
         margins = ", ".join(f"{rule} {-miss:.2f}" for rule, miss in worst.items())
         print(f"{name}: {kept} of {count} roads were kept to. The least margins: {margins}")
+        print(f"  {len(refusals)} were refused.", *refusals, sep="\n  ")
 
 
 def means(drives):

@@ -1,5 +1,7 @@
 """One particular road: reading it, saving it, drawing it, and checking drives against it."""
 
+import math
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -102,7 +104,8 @@ def check_road(
     is_measured = not are_cycles(cycle) if measured is None else measured
     if is_measured and road.grade is not None and drive.grade is None:
         warn(f"{drive.name or 'The drive'} has no grade or altitude, so its climb was not checked.")
-    allowed = road.limit if tpm is None else allowed_speeds(road, as_tpm(tpm))
+    straight = replace(road, bend_speed=math.inf)  # Bends have a rule of their own.
+    allowed = road.limit if tpm is None else allowed_speeds(straight, as_tpm(tpm))
     tolerance = road_rules.MEASURED if is_measured else road_rules.GENERATED
     return road_rules.check_road(drive, road, allowed, tolerance)
 

@@ -23,7 +23,7 @@ from pydcg.trips.road import CHANCE, LONGEST, PLACE, SHORTEST, Road
 from pydcg.trips.trip import MAX_SPEED
 
 _SPACING = 20.0  # [m] between the places of a profile; closer ones cost more time
-_MARGIN = 5.0  # [m] before and after a section, over which its cap holds as well
+_MARGIN = 3.0  # [m] that a drive may lie off its planned place, and still keep under each cap
 _SAME_STOP = 3.0  # [m]; stops that lie closer together are one
 _CLEARANCE = 25.0  # [m] that a stop in traffic keeps from the road's own stops
 _UNDER_THE_CAP = 0.96  # Cruising stays at this share of a cap, which leaves it room to waver.
@@ -55,16 +55,18 @@ class Sketch(NamedTuple):
 def layout_of(road: Road, allowed: Floats, space: StateSpace) -> Layout:
     """`allowed` is each section's highest speed [km/h]."""
     allowed = np.minimum(allowed, space.velocity.max() + space.grid.vel_res)
-    changes = np.flatnonzero(np.diff(allowed)) + 1
-    falls = allowed[changes] < allowed[changes - 1]
-    edges = np.clip(road.distance[changes] + np.where(falls, -_MARGIN, _MARGIN), 0, road.length)
-    evenly = np.append(np.arange(0, road.length, _SPACING), road.length)
-    place = np.unique(np.concatenate([evenly, edges, road.distance[changes]]))
-    # Each place takes the lowest cap within the margin, and each edge the lower of its two.
-    cap = np.min([allowed[road.section_at(place + way)] for way in (-_MARGIN, 0, _MARGIN)], axis=0)
-    lower = np.minimum(allowed[changes], allowed[changes - 1])
-    np.minimum.at(cap, np.searchsorted(place, edges), lower)
-    np.minimum.at(cap, np.searchsorted(place, road.distance[changes]), lower)
+    firsts = np.flatnonzero(np.diff(allowed, prepend=0))
+    edges, speeds = np.append(road.distance[firsts], road.length), allowed[firsts]
+    # A cap also holds for one sample's step before and after its section. Otherwise the straight
+    # line between two samples could pass over it.
+    margins = _MARGIN + speeds / KMH * space.grid.ts
+    starts, ends = np.clip([edges[:-1] - margins, edges[1:] + margins], 0, road.length)
+    place = np.unique(np.concatenate([np.arange(0, road.length, _SPACING), starts, ends]))
+    first = np.searchsorted(place, starts)
+    counts = np.searchsorted(place, ends, side="right") - first
+    covered = np.arange(counts.sum()) + np.repeat(first - np.cumsum(counts) + counts, counts)
+    cap = np.full(place.size, np.inf)
+    np.minimum.at(cap, covered, np.repeat(speeds, counts))
     cap = within_ramps(place, cap, space)
     slope = np.sign(np.diff(cap).round(6))
     is_turn = np.diff(slope) > 0  # A fall ends, or a rise begins.
