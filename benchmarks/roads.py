@@ -1,4 +1,4 @@
-"""Driving particular roads: python benchmarks/roads.py [random] [twizy] [speed] [reading]"""
+"""Driving roads: python benchmarks/roads.py [random] [twizy] [traffic] [speed] [reading]"""
 
 import itertools
 import sys
@@ -16,6 +16,7 @@ from outside import middles, power  # isort: skip (timing puts the tests on the 
 from random_roads import logged_speeding, misses, random_road, write_table  # isort: skip
 
 TWIZY = (560, 0.64, 0.013, 1.4)  # Mass with a driver [kg], drag, rolling, and frontal area [m²].
+CAR = (1600, 0.4, 0.013, 2.15)
 # The drives of T3 that take the same way out, and those that take the same way back.
 T3 = (
     ("04_22_2021_1", "04_26_2021_1", "05_25_2021_1", "05_25_2021_3"),
@@ -83,6 +84,31 @@ def twizy(folder):
         )
 
 
+def traffic(_):
+    """Jams beside free traffic, and town trips beside drives over their own roads."""
+    for kind in ("Stau", "Frei"):
+        tpm = pydcg.fit(SHARED / f"data/kit/*{kind}*")
+        drives = pydcg.generate(tpm, 100, seed=1, route=[(50, 5), (120, 30), (50, 5)])
+        print(f"KIT, {kind}: {np.mean([drive.duration for drive in drives]) / 60:.1f} min")
+    trips = pydcg.read_trips(SHARED / "reference/inputData_cmap.mat")
+    trips = [trip for trip in trips if trip.distance > 1 and trip.speed.max() < 75]
+    tpm = pydcg.fit(trips)
+
+    def totals(drives):
+        stops = sum(np.sum((d.speed[1:] == 0) & (d.speed[:-1] > 0)) - 1 for d in drives)
+        energy = sum(power(d, CAR).clip(0).sum() for d in drives)
+        return np.array([sum(d.duration for d in drives), energy, stops])
+
+    for name, roads in (
+        ("with their stops", [pydcg.read_road(trip) for trip in trips]),
+        ("of their length alone", [pydcg.Road([0, 1000 * trip.distance]) for trip in trips]),
+    ):
+        drives = [pydcg.generate(tpm, 5, seed=k, route=road) for k, road in enumerate(roads)]
+        errors = 100 * (sum(map(totals, drives)) / 5 / totals(trips) - 1)
+        line = "{} CMAP town trips, roads {}: time {:+.0f} %, energy {:+.0f} %, stops {:+.0f} %"
+        print(line.format(len(trips), name, *errors))
+
+
 def speed(_):
     """The cost of a second of driving, on one core."""
     tpm, line = pydcg.load_tpm("all"), SHARED / "data/roads/bus_line.csv"
@@ -122,7 +148,7 @@ def reading(folder):
 
 if __name__ == "__main__":
     warnings.simplefilter("ignore")
-    parts = {"random": random_roads, "twizy": twizy, "speed": speed, "reading": reading}
+    parts = {"random": random_roads} | {f.__name__: f for f in (twizy, traffic, speed, reading)}
     with tempfile.TemporaryDirectory() as scratch:
         for part in sys.argv[1:] or parts:
             parts[part](Path(scratch))

@@ -38,7 +38,8 @@ def generate(
     asked = taken_by(generating.generate, options)
     layout = _layout(options, options["ts"], asked)
     count = options_of(generating.generate)["n"].checked(asked["n"])
-    terminal.keep_existing([*exporting.files_of(output, count, layout), plot], force, [tpm])
+    outputs = [*exporting.files_of(output, count, layout), plot]
+    terminal.keep_existing(outputs, force, [tpm, asked["route"]])
     asked["tpm"] = tpms.load_tpm(tpm)
     if exporting.planned(output, layout).format.write is None:
         exporting.check_batch(asked)

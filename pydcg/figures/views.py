@@ -16,10 +16,12 @@ from pydcg.cycles.cycle import Cycle
 from pydcg.cycles.validation import Validation
 from pydcg.figures import distributions, selections, traces
 from pydcg.figures.fidelity import plot_fidelity
+from pydcg.figures.roads import road_view
 from pydcg.figures.style import new_figure
 from pydcg.figures.validation import plot_validation
 from pydcg.io.files import picture_format, replacing
 from pydcg.model.tpm import TPM
+from pydcg.trips.road import Road
 
 _METHODS_OF = {
     "regression": ("regression", "lasso", "combined"),
@@ -54,7 +56,10 @@ def together(cycles: Sequence[Cycle]) -> Figure:
 
 
 def overview(cycles: Sequence[Cycle]) -> Figure:
-    """One cycle in detail, or several together."""
+    """One cycle in detail, or several together: over distance, if they drive the same road."""
+    road = cycles[0].settings.get("route")
+    if isinstance(road, Road) and all(cycle.settings.get("route") == road for cycle in cycles):
+        return road_view(road, cycles)
     return trace(cycles[0]) if len(cycles) == 1 else together(cycles)
 
 

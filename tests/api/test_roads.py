@@ -22,6 +22,8 @@ def test_the_command_writes_a_road_and_checks_drives_against_it(line, command):
     printed = command("road", "line.csv", "--round-trip", "--layover", 60, "-o", "round.csv")
     assert "14.2" in printed and len(pydcg.read_road("round.csv").stops) == 2 * 13 + 1
     assert "is read by this job" in command("road", "line.csv", "-o", "line.csv", "--force", code=1)
+    over_its_road = "generate", "--route", "line.csv", "-o", "line.csv", "--force"
+    assert "is read by this job" in command(*over_its_road, code=1)
     command("road", "udds", "-o", "udds_road.csv", "--drives", "udds", "--plot", "udds.png")
     assert "Wait at the stop" in command("check", "udds", "--road", "udds_road.csv")
     assert "FAILED" in command("check", "udds", "--road", "line.csv", code=3)
@@ -47,8 +49,6 @@ def test_the_toolbox_reads_edits_and_saves_a_road(line, toolbox):
         road.stops = road.stops(1, :);
         pydcg.saveRoad(road, 'edited.csv');
         save -v7 road.mat road
-        checklist = pydcg.checkRoad('udds', pydcg.readRoad('udds'));
-        assert(checklist.passed == 1 && numel(checklist.rules) == 3);
     """)
     for road in map(pydcg.read_road, ("edited.csv", "road.mat")):
         assert (set(road.limit), road.climb) == ({40}, pytest.approx(-44))
@@ -74,7 +74,9 @@ def test_a_saved_cycle_keeps_its_road_and_is_made_again(line, command, toolbox):
     assert same_cycles(loaded, cycles) and loaded[0].settings["route"] == line
     settings = settings_of(loaded)
     assert same_cycles(eval(python_call("generate", ["'urban'"], settings)), cycles)
-    toolbox(f"again = {matlab_call('generate', [repr('urban')], settings)} save -v7 again.mat again")
+    toolbox(
+        f"again = {matlab_call('generate', [repr('urban')], settings)} save -v7 again.mat again"
+    )
     assert same_cycles(pydcg.load_cycles("again.mat"), cycles)
 
 

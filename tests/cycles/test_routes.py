@@ -53,6 +53,43 @@ def test_logged_limits_give_the_logged_driving(request, source, limits):
         assert driven.mean() == pytest.approx(speed[logged == limit].mean(), rel=0.08)
 
 
+def test_a_light_is_red_by_its_chance_and_waits_within_its_range(tpm):
+    road = pydcg.Road([0, 600], 50, stops=[[300, 100, 120, 0.3]])
+    drives = pydcg.generate(tpm, 200, seed=1, route=road)
+    waits = np.array([np.sum(np.abs(places(drive) - 0.3) < 1e-3) - 1 for drive in drives])
+    red = waits[waits > 90]
+    assert red.size == pytest.approx(60, abs=20)
+    assert 100 <= red.min() < 105 and 115 < red.max() <= 125
+
+
+def test_a_lorry_slows_on_the_climb_to_what_its_power_allows():
+    road = pydcg.Road([0, 5000, 9000], 80, grade=[0, 0.06])
+    lorry = {"mass": 40_000, "max_power": 300, "rolling_coefficient": 0.006}
+    drives = pydcg.generate("freeway", 10, seed=1, route=road, vehicle=lorry)
+    level, _, climb = map(np.hstack, zip(*(legs_of(d, [5, 2, 2]) for d in drives), strict=True))
+    assert level.max() > 70
+    assert climb.max() == pytest.approx(3.6 * 300e3 / (40e3 * 9.81 * 0.066), rel=0.02)
+
+
+def test_a_tpm_of_jams_is_slower_than_one_of_free_traffic(shared):
+    def minutes(traffic):
+        with pytest.warns(pydcg.FewTripsWarning):
+            tpm = pydcg.fit(shared / f"data/kit/*{traffic}*")
+            drives = pydcg.generate(tpm, 30, seed=1, route=[(50, 5), (120, 30), (50, 5)])
+        return np.mean([drive.duration for drive in drives]) / 60
+
+    assert minutes("Stau") > 1.15 * minutes("Frei")
+
+
+def test_a_percentile_is_one_of_the_drives_over_the_road(tpm):
+    road = pydcg.Road([0, 4000, 9000], [50, 70], grade=[0.02, -0.01], stops=[[4000, 9, 30, 1]])
+    road = road.repeated(4)
+    many = [drive.duration for drive in pydcg.generate(tpm, 100, seed=2, route=road)]
+    (slow,) = pydcg.generate(tpm, seed=1, route=road, percentiles={"drivingTime": 90})
+    assert np.percentile(many, 75) < slow.duration < np.percentile(many, 99)
+    assert pydcg.check_road(slow, road).passed
+
+
 def test_twenty_rde_trips_pass():
     for cycle in pydcg.generate("all", 20, seed=1, route="rde"):
         checklist = pydcg.check_rde(cycle)
