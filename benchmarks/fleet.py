@@ -107,7 +107,7 @@ def speed(trips):
         tpm,
         statistics=tpm.driving[rows],
         fragments=tpm.fragments[:0],
-        traces=tpm.traces.in_order(rows),
+        traces=tpm.pooled.in_order(rows),
     )
     peer, peer_steps = peer_walk(tpm)
     for label, one in (("its TPM", tpm), ("100 000 trips", large)):

@@ -45,7 +45,7 @@ def reference_tpm(source: Any, reading: ReadingOptions) -> TPM:
 
 def noting_states(tpm: TPM) -> TPM:
     """The TPM, with a warning where its SAFD is that of states."""
-    if tpm.traces is None:
+    if tpm.pooled is None:
         warn(
             f"The TPM {tpm.name!r} keeps only its trips' states, so this is the state SAFD "
             "difference. For the SAFD difference, give the trips or fit them again."

@@ -14,8 +14,8 @@ from pydcg.measures.characteristics import measure
 from pydcg.measures.cloud import Cloud
 from pydcg.measures.states import to_states
 from pydcg.measures.sums import road_load
+from pydcg.model.pooled_driving import PooledDriving
 from pydcg.model.tpm import TPM
-from pydcg.model.traces import Traces
 from pydcg.trips.resampling import resample
 from pydcg.trips.trip import Trip
 
@@ -55,8 +55,8 @@ def safd_difference(traces: Sequence[Trip], tpm: TPM) -> float:
 
 def cloud_beside(traces: Sequence[Trip], tpm: TPM) -> Cloud:
     """Where traces spend their time, measured as the TPM's own cloud was."""
-    if tpm.traces is not None:
-        return Traces.of([resample(trace, tpm.ts) for trace in traces]).cloud
+    if tpm.pooled is not None:
+        return PooledDriving.of([resample(trace, tpm.ts) for trace in traces]).cloud
     states = np.vstack([_states(trace, tpm) for trace in traces])
     velocity, acceleration = (states * tpm.grid[1:]).T.copy()
     return Cloud(velocity, acceleration, np.full(velocity.size, tpm.ts))

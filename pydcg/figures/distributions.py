@@ -15,12 +15,12 @@ from pydcg.io.logs.recordings import as_recording
 from pydcg.measures import safd
 from pydcg.measures.cloud import Cloud
 from pydcg.measures.safd import BINS
+from pydcg.model.pooled_driving import PooledDriving
 from pydcg.model.tpm import TPM
-from pydcg.model.traces import Traces
 
 
 def _cloud(cycles: Sequence[Cycle]) -> Cloud:
-    return Traces.of([as_recording(cycle) for cycle in cycles]).cloud
+    return PooledDriving.of([as_recording(cycle) for cycle in cycles]).cloud
 
 
 def plot_safd(source: TPM | Sequence[Cycle], ax: Axes | None = None) -> Axes:

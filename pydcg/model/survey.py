@@ -14,11 +14,11 @@ from pydcg.measures.extremes import EXTREMES, extremes
 from pydcg.measures.states import Grid, to_states
 from pydcg.measures.sums import road_load
 from pydcg.measures.variables import INDEX
+from pydcg.model.pooled_driving import PooledDriving
 from pydcg.model.selection.methods import Selection, select
 from pydcg.model.tally import Tally, move_keys
 from pydcg.model.terrain import Terrain
 from pydcg.model.tpm import ENOUGH_TRIPS, IDLE, MAX_CELLS, TPM
-from pydcg.model.traces import Traces
 from pydcg.model.trip_table import TripTable
 from pydcg.trips.resampling import resample
 from pydcg.trips.trip import BRIDGED, MAX_SPEED, Trip
@@ -36,7 +36,7 @@ class Survey:
     extremes: Floats
     terrain: Terrain | None
     by_limit: dict[int, Tally]
-    traces: Traces | None
+    pooled: PooledDriving | None
 
     @classmethod
     def of(cls, trips: Sequence[Trip], grid: Grid, category: Category) -> "Survey":
@@ -65,7 +65,7 @@ class Survey:
             np.array(most).max(axis=0),
             Terrain.of(kept),
             {limit: Tally.of(parts) for limit, parts in by_limit.items()},
-            Traces.of(kept, _hardest(table.values) + grid.acc_res),
+            PooledDriving.of(kept, _hardest(table.values) + grid.acc_res),
         )
 
     @classmethod
@@ -84,7 +84,7 @@ class Survey:
                 "computes them anew; merge the TPMs as they were fitted, and edit the result."
             )
         trips, counts = tpm.trips.with_numbered_owners(first_owner), Tally.of_chain(tpm.chain)
-        return cls(tpm.grid, counts, trips, tpm.extremes, tpm.terrain, tpm.by_limit, tpm.traces)
+        return cls(tpm.grid, counts, trips, tpm.extremes, tpm.terrain, tpm.by_limit, tpm.pooled)
 
     @classmethod
     def total(cls, parts: Sequence["Survey"]) -> "Survey":
@@ -99,7 +99,7 @@ class Survey:
                 limit: Tally.total([p.by_limit[limit] for p in parts if limit in p.by_limit])
                 for limit in sorted({limit for part in parts for limit in part.by_limit})
             },
-            Traces.total([part.traces for part in parts]),
+            PooledDriving.total([part.pooled for part in parts]),
         )
 
     def tpm(
@@ -125,7 +125,7 @@ class Survey:
             extremes=self.extremes,
             terrain=self.terrain,
             by_limit={limit: tally for limit, tally in self.by_limit.items() if tally.keys.size},
-            traces=self.traces,
+            pooled=self.pooled,
         )
         if not selecting:
             return tpm

@@ -16,10 +16,10 @@ from pydcg.measures.categories import CATEGORIES, Category
 from pydcg.measures.cloud import Cloud
 from pydcg.measures.states import Grid
 from pydcg.measures.variables import INDEX, THESIS_NAMES, in_order
+from pydcg.model.pooled_driving import PooledDriving
 from pydcg.model.selection.methods import METHODS, Selection
 from pydcg.model.tally import Tally
 from pydcg.model.terrain import Terrain
-from pydcg.model.traces import Traces
 from pydcg.model.trip_table import TripTable
 from pydcg.sampling.chain import Chain
 from pydcg.trips.vehicle import Vehicle
@@ -51,7 +51,7 @@ class TPM:
         by_limit: Their transitions under each logged speed limit [km/h].
         unrecognised: What its file held besides, kept for the next save.
         accounts: How each source was read, on a TPM that comes straight from `fit`.
-        traces: What it keeps of the trips' speed traces together; None where only states are known.
+        pooled: All trips' speeds and stops together; None where only their states are known.
         intervals: The limits in its file's `variableIntervals` that are not the trips' own.
     """
 
@@ -67,7 +67,7 @@ class TPM:
     by_limit: dict[int, Tally] = field(default_factory=dict)
     unrecognised: dict[str, dict[str, Any]] = field(default_factory=dict)
     accounts: tuple[Account, ...] = ()
-    traces: Traces | None = None
+    pooled: PooledDriving | None = None
     intervals: dict[str, tuple[float, float]] = field(default_factory=dict)
 
     @property
@@ -189,16 +189,16 @@ class TPM:
 
     @cached_property
     def cloud(self) -> Cloud:
-        """Where the trips spent their time: on their speed, or without `traces` on their states."""
-        if self.traces is not None:
-            return self.traces.cloud
+        """Where the trips spent their time: on their speed, or without `pooled` on their states."""
+        if self.pooled is not None:
+            return self.pooled.cloud
         velocity, acceleration = (self.walkable.states * self.grid[1:]).T.copy()
         return Cloud(velocity, acceleration, self.occupancy * self.of_trips("drivingTime").sum())
 
     @property
     def safd_name(self) -> str:
         """What the SAFD difference from this TPM is called, as states give another figure."""
-        return "SAFD difference" if self.traces else "State SAFD difference"
+        return "SAFD difference" if self.pooled else "State SAFD difference"
 
     def summary(self) -> dict[str, str]:
         """The facts that describe the TPM, as text."""

@@ -19,7 +19,7 @@ from pydcg.sampling.excursions import CHUNK, FIRST_MARK, STOP_MARK, Home, Pool
 from pydcg.sampling.problem import Problem, compile_task
 from pydcg.sampling.random import Stream, below, shuffle, stream
 from pydcg.sampling.score import PROGRESS, Score, from_sums
-from pydcg.sampling.task import Task
+from pydcg.sampling.task import Task, candidate_cost
 from pydcg.sampling.walk import LANES, Walker, long_walk
 
 _SMALLEST_POOL = 64  # [excursions]; a larger one is nearer to exact, and slower for easy targets
@@ -29,7 +29,6 @@ _FIRST_SHUFFLES = 8.0  # of the first pool; fewer are nearer to exact, and need 
 _GROWTH = 1.6  # of the shuffles from one pool to the next, so that rare targets need few pools
 _MOST_SHUFFLES = 100.0  # beyond that, walking the pool is the smaller cost anyway
 _TRY_COST = 4  # counted in steps
-_CANDIDATE_COST = 20  # of the caller's look at a candidate, for each of its steps
 _WORK = 3000  # for one path, for each of its steps: five times a repair, to which it then falls
 _PILOT_WORK, _PILOT_PATHS = 2500, 4  # pools are used where that much work finds this many paths
 _WORK_PER_CALL = 5_000_000  # between two chances to stop; less costs more calls
@@ -95,7 +94,7 @@ class Pooled:
             length, work, shuffles = _draw(
                 *tables, rng, pool, ring, path, shuffles, min(left, _WORK_PER_CALL)
             )
-            left -= work + _CANDIDATE_COST * length
+            left -= work + candidate_cost(length) * (length > 0)
             yield problem.chain_path(path[:length]) if length else None
 
 

@@ -10,12 +10,11 @@ from pydcg.sampling.ending import Finish, walk_to_end
 from pydcg.sampling.problem import compile_task
 from pydcg.sampling.random import Stream
 from pydcg.sampling.score import Score, Totals, excess, total_path
-from pydcg.sampling.task import NoPathError, Task
+from pydcg.sampling.task import NoPathError, Task, candidate_cost
 from pydcg.sampling.walk import LANES, Walker, walk_lanes
 
 MAX_STEPS = 1_000_000_000  # for one path, about ten seconds; more delays each failure
 _STEPS_PER_CALL = 5_000_000  # between two chances to stop; less costs more calls
-_CANDIDATE_COST = 20  # of the caller's look at a candidate, for each of its steps
 _NAMED = 3  # of the targets that are met least often
 
 
@@ -39,7 +38,7 @@ class Rejection:
                 problem.walker, problem.finish, problem.score, rng, path, lanes, totals, hits
             )
             tries += new_tries
-            total += steps + _CANDIDATE_COST * (length + 500)
+            total += steps + candidate_cost(length)
             self.steps += steps
             yield problem.chain_path(path[:length]) if length else None
         shares: dict[str, float] = {}

@@ -11,7 +11,7 @@ from pydcg._core.arrays import Floats, Ints
 from pydcg.sampling.moves import SPAN, Moves, Schedule, Workspace, best_walk, run
 from pydcg.sampling.problem import Problem, compile_task
 from pydcg.sampling.random import Stream, stream
-from pydcg.sampling.task import NoPathError, Task
+from pydcg.sampling.task import NoPathError, Task, candidate_cost
 from pydcg.sampling.walk import LANES
 
 MAX_WORK = 1_200_000_000  # for one path [steps], about four seconds; more delays each failure
@@ -27,7 +27,6 @@ _SLOWING = 1.5  # each attempt takes this much longer than the last, and presses
 _MOST_STRICTNESS = 8.0  # beyond this more pressure only freezes the path
 _USUAL_PATH = 1000.0  # [grains]. A longer path strays less, so its targets lie more spreads away
 _RETRY_STAY = 0.02  # rounds per grain before the next candidate; fewer repeat the last one's fault
-_CANDIDATE_COST = 20  # of the caller's look at a candidate, for each of its steps
 
 
 class Effort(NamedTuple):
@@ -100,7 +99,7 @@ class Repair:
             if penalty == 0 and (stay <= 0 or done >= end):
                 yield problem.chain_path(work.path[:length])
                 stay = math.ceil(_RETRY_STAY * self._grains) + 1
-                done += _CANDIDATE_COST * (length + 500)
+                done += candidate_cost(length)
             else:
                 yield None
         return length > 0

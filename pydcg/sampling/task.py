@@ -152,6 +152,11 @@ class Task:
         return replace(self, targets=tuple(t for t in self.targets if t.name not in names))
 
 
+def candidate_cost(length: int) -> int:
+    """The work that the caller's look at a path of this length is counted as, in steps walked."""
+    return 20 * (length + 500)
+
+
 class Sampler(Protocol):
     """Made from a task. Threads may share one."""
 

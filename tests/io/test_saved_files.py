@@ -4,10 +4,10 @@ import runpy
 import pytest
 from support import FIXTURES
 
-RELEASED_VERSION = 2
+from pydcg.io.mat import FORMAT_VERSION
 
 
-@pytest.mark.parametrize("version", range(1, RELEASED_VERSION + 1))
+@pytest.mark.parametrize("version", range(1, FORMAT_VERSION + 1))
 def test_what_a_release_saved_still_opens(version):
     folder = FIXTURES / f"format_{version}"
     found = runpy.run_path(str(FIXTURES / "make_saved_files.py"))["answers"](folder)

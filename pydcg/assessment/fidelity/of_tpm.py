@@ -49,7 +49,7 @@ def figures(tpm: TPM, vehicle: Vehicle | None) -> Figures:
 
     if vehicle is not None:
         found.values |= _of_cloud(tpm.cloud, vehicle)
-        if tpm.traces is not None and tpm.ts == 1:
+        if tpm.pooled is not None and tpm.ts == 1:
             found.values[rows.POWER[1]] = _high_power(tpm.cloud, vehicle)
     elif work is not None:
         driving, braking, battery, _ = (float(part.sum()) / 3600 for part in work)
@@ -71,8 +71,8 @@ def figures(tpm: TPM, vehicle: Vehicle | None) -> Figures:
 
     if work is not None and table.rows["stretches"].min() > 1:
         _add_long_loads(found, table, work)
-    if tpm.traces is not None:
-        add_stops(found, tpm.traces.stops, km.sum())
+    if tpm.pooled is not None:
+        add_stops(found, tpm.pooled.stops, km.sum())
 
     need_traces = [rows.DAMAGE, *(name for s, name in rows.POWER.items() if s not in _LONG)]
     for name in (quantity.name for quantity in rows.QUANTITIES):

@@ -12,7 +12,7 @@ from pydcg.assessment.uncertainty import percentile
 from pydcg.measures.cloud import Cloud
 from pydcg.measures.energy import drawn_power, held_power, midpoints, wheel_power
 from pydcg.measures.loads import damage, heat, motor_torque, rainflow_cycles
-from pydcg.model.traces import Traces
+from pydcg.model.pooled_driving import PooledDriving
 from pydcg.trips.trip import Trip
 
 _SHORTEST_FRAGMENT = 120.0  # [s]; a briefer piece that was cut off in motion is no trip
@@ -47,7 +47,7 @@ def figures(traces: Sequence[Trip]) -> Figures:
     found.values[rows.HEAT] = high([heat(torque, ts) for torque in torques])
     found.values[rows.DAMAGE] = sum(damage(rainflow_cycles(one)) for one in torques) / total_km
     found.values |= by_speed(Cloud.of((trace.speed, ts) for trace in traces))
-    add_stops(found, Traces.of(traces).stops, total_km)
+    add_stops(found, PooledDriving.of(traces).stops, total_km)
     return found
 
 

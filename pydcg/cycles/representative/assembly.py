@@ -6,13 +6,14 @@ import numpy as np
 
 from pydcg._core.arrays import Floats, Ints
 from pydcg.cycles.length import TOLERANCE
+from pydcg.cycles.representative.grids import trace_grids, weight
 from pydcg.measures.cloud import Cloud
 from pydcg.measures.outline import BRAKING, DRIVING, METRES, effort_rates
-from pydcg.measures.safd import BINS, Bins
+from pydcg.measures.safd import BINS
 
-_ROUNDS = 4000
-_ENERGY_SPREADS = {DRIVING: 0.1, BRAKING: 0.2}  # such a miss weighs as a percent of difference
-_GRIDS = (BINS, Bins(10, 0.3, 5), Bins(7, 0.4, 2), Bins(5, 0.2, 1), Bins(4, 0.5, 3))
+_ROUNDS = 4000  # of swaps; more come closer, and take longer
+_ENERGY_SPREADS = {DRIVING: 0.06, BRAKING: 0.1}  # such a miss weighs as a percent of difference
+_GRIDS = (BINS, *trace_grids(4))
 
 
 def by_class_shares(
@@ -48,7 +49,7 @@ def error_products(pieces: Sequence[Cloud], trips: Cloud, total: float) -> Float
         errors = np.zeros((len(pieces), seen.size))
         np.add.at(errors, (owner, places[: owner.size]), seconds)
         errors -= errors.sum(axis=1, keepdims=True) * target
-        errors *= np.sqrt(100 / np.square(target).sum() / len(_GRIDS)) / total
+        errors *= np.sqrt(weight(target, _GRIDS)) / total
         products += errors @ errors.T
 
     # An SAFD hardly sees hard braking, which is brief and holds much of the energy.

@@ -7,6 +7,7 @@ import numpy as np
 
 from pydcg.cycles.length import step_range
 from pydcg.cycles.representative.cruising import unsteadiness
+from pydcg.cycles.representative.grids import STATE_GRIDS, weight
 from pydcg.cycles.space import StateSpace
 from pydcg.measures.energy import ROAD_LOADS, tractive_force
 from pydcg.measures.safd import Bins
@@ -15,8 +16,6 @@ from pydcg.sampling.annealing import Annealing
 from pydcg.sampling.task import Feature, Mismatch, Quantile, Ratio, Statistic, Sum, Target, value_of
 from pydcg.trips.vehicle import Vehicle
 
-# Grids of other widths and offsets, so that no bin edge is worth exploiting [km/h], [m/s²].
-_GRIDS = ((1, 0.2, 0), (3, 0.2, 0), (4, 0.2, 2), (5, 0.2, 1), (8, 0.2, 3), (6, 0.6, 0))
 _WORK = 3.7e8  # [steps] for `_USUAL_STEPS`; more comes closer
 _USUAL_STEPS = 1400
 _PRESSURES = (0.01, 0.08, 1.2)  # per second and percent of difference; more freezes a walk early
@@ -49,11 +48,11 @@ def matching(space: StateSpace, duration: float, vehicle: Vehicle | None) -> Ite
 def _distribution(space: StateSpace, steps: float) -> Iterator[Target]:
     """Together, these weigh as the mean SAFD difference over the grids, in percent."""
     reach = space.velocity.max(), np.abs(space.acceleration).max()
-    for grid in _GRIDS:
-        places = Bins(*grid, *reach).of(space.velocity, space.acceleration)
+    for grid in STATE_GRIDS:
+        places = Bins(*grid[:3], *reach).of(space.velocity, space.acceleration)
         expected = np.bincount(places, steps * space.shares).astype(float)
         mismatch = Mismatch(Feature(f"bins {grid}", places), expected)
-        yield Target("SAFD", mismatch, high=0, spread=np.square(expected).sum() / 100 * len(_GRIDS))
+        yield Target("SAFD", mismatch, high=0, spread=1 / weight(expected, STATE_GRIDS))
 
 
 def _energies(space: StateSpace) -> Iterator[Target]:

@@ -57,7 +57,7 @@ class _Representative:
         tpm = self._tpm
         settling = partial(settled, grid=tpm.grid, cloud=tpm.cloud, rng=rng, pause=pause)
         for sampler in matching(space_of(tpm), self._duration, self._vehicle):
-            shaped = None if tpm.traces is None else settling
+            shaped = None if tpm.pooled is None else settling
             yield Attempt(sampler, self.requirements, tpm.vehicle, self.relief, shaped)
 
     def advice(self, course: None) -> str:

@@ -11,6 +11,7 @@ import numpy as np
 
 from pydcg._core.arrays import Floats, Ints
 from pydcg._core.compiled import lean_kernel, subroutine
+from pydcg.cycles.representative import grids as safd_grids
 from pydcg.cycles.trace import INSIDE
 from pydcg.measures.cloud import Cloud
 from pydcg.measures.energy import ROAD_LOADS, mean_tractive_force
@@ -20,7 +21,6 @@ from pydcg.measures.sums import RoadLoad, road_load, wheel_force
 from pydcg.sampling.random import Stream, below, uniform
 
 _GRIDS = 64  # more leave no edge to exploit, and cost time
-_SPEED_BINS, _ACCELERATION_BINS = (3.0, 10.0), (0.15, 0.55)  # their ranges [km/h], [m/s²]
 _MOVES = 400  # for each sample; more come closer
 _MOST_MOVES = 1_000_000  # in all, as a long cycle is close without them
 _MOVES_PER_CALL = 25_000  # between two chances to stop
@@ -62,13 +62,13 @@ def settled(
 def _misses(speed: Floats, grid: Grid, cloud: Cloud) -> _Misses:
     own = Cloud.of([(speed, grid.ts)])
     reach = speed.max() + grid.vel_res, np.abs(own.acceleration).max() + grid.acc_res
-    grids = [Bins(*one, *reach) for one in _spread_grids()]
+    grids = [Bins(*one[:3], *reach) for one in safd_grids.trace_grids(_GRIDS)]
     count, room = speed.size - 1, max(math.prod(bins.shape) for bins in grids)
     surplus, table = np.zeros((len(grids), room)), np.empty((len(grids), 6))
     for k, bins in enumerate(grids):
         wanted = count * bins.shares(cloud)
         surplus[k, : wanted.size] = count * bins.shares(own) - wanted
-        table[k] = *bins[:3], *bins.shape, 100 / np.square(wanted).sum() / len(grids)
+        table[k] = *bins[:3], *bins.shape, safd_grids.weight(wanted, grids)
     loads, work = [], []
     for vehicle in ROAD_LOADS:
         force, found = (mean_tractive_force(vehicle, one) for one in (cloud, own))
@@ -76,22 +76,6 @@ def _misses(speed: Floats, grid: Grid, cloud: Cloud) -> _Misses:
         loads.append((*road_load(vehicle), force, (_ENERGY_SPREAD * total) ** -2))
         work.append(total * (found / force - 1))
     return _Misses(table, surplus, np.array(loads), np.array(work))
-
-
-def _spread_grids() -> list[tuple[float, float, float]]:
-    """Widths and offsets that cover their ranges evenly.
-
-    Loggers that round spend much time exactly on whole km/h. So half of the grids have their edges
-    there, and count that time to the bin above and to the bin below in turn.
-    """
-    grids: list[tuple[float, float, float]] = []
-    for k in range(_GRIDS):
-        width = float(np.interp(k * math.sqrt(2) % 1, (0, 1), _SPEED_BINS))
-        offset = width * (k * math.sqrt(3) % 1)
-        if k % 2:
-            width, offset = round(width), math.floor(offset) % round(width) + 1e-6 * (k % 4 == 1)
-        grids.append((width, np.interp((k + 0.5) / _GRIDS, (0, 1), _ACCELERATION_BINS), offset))
-    return grids
 
 
 @lean_kernel

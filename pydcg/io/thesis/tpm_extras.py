@@ -9,10 +9,10 @@ from pydcg._core.arrays import Floats
 from pydcg.io import mat
 from pydcg.measures.cloud import Cloud
 from pydcg.measures.extremes import EXTREMES
+from pydcg.model.pooled_driving import PooledDriving
 from pydcg.model.tally import Tally
 from pydcg.model.terrain import LEVEL_ROAD, SPEED_CLASSES, Terrain
 from pydcg.model.tpm import TPM
-from pydcg.model.traces import Traces
 from pydcg.sampling.chain import Chain
 
 EXTRA_FIELDS = (
@@ -29,8 +29,8 @@ _LEVELS = np.array([LEVEL_ROAD, 0, LEVEL_ROAD, 0])
 def extras_to_fields(tpm: TPM) -> dict[str, Any]:
     """The fields; empty where the trips had no such data."""
     fields: dict[str, Any] = dict.fromkeys(EXTRA_FIELDS) | {"extremes": tpm.extremes}
-    if tpm.traces is not None:
-        cloud, fields["stopCounts"] = tpm.traces
+    if tpm.pooled is not None:
+        cloud, fields["stopCounts"] = tpm.pooled
         fields["speedCloud"] = np.column_stack(cloud)
     if tpm.terrain is not None:
         moves, by_speed = tpm.terrain
@@ -72,7 +72,7 @@ def extras_from_fields(info: dict[str, Any]) -> dict[str, Any]:
         if points[:, 0].min() < 0 or points[:, 2].min() == 0:
             raise ValueError("speedCloud")
         counts = np.zeros(0) if stops is None else stops.ravel()
-        extras["traces"] = Traces(Cloud(*points.T.copy()), counts)
+        extras["pooled"] = PooledDriving(Cloud(*points.T.copy()), counts)
     return extras
 
 

@@ -147,7 +147,7 @@ def _parse(fields: dict[str, Any], path: Path, other_variables: dict[str, Any]) 
     kept = {name: value for name, value in fields.items() if name not in recognised}
     category, extras = mat.plain(own.get("category")), extras_from_fields(own)
     if not (counted and are_as_fitted):
-        extras.pop("traces", None)  # They describe the matrix and the trips before an edit.
+        extras.pop("pooled", None)  # They describe the matrix and the trips before an edit.
     return TPM(
         mat.text(own.get("name")) or path.stem,
         grid,

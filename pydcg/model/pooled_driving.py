@@ -14,7 +14,7 @@ from pydcg.trips.trip import Trip
 _LONGEST_STOP = 3600  # Longer stops count as this long [s].
 
 
-class Traces(NamedTuple):
+class PooledDriving(NamedTuple):
     """Facts that add up over trips.
 
     Attributes:
@@ -26,7 +26,7 @@ class Traces(NamedTuple):
     stops: Floats
 
     @classmethod
-    def of(cls, trips: Sequence[Trip], hardest: float = np.inf) -> "Traces":
+    def of(cls, trips: Sequence[Trip], hardest: float = np.inf) -> "PooledDriving":
         """From trips. A bound on the size of their accelerations [m/s²] saves time."""
         fastest = max((trip.speed.max() for trip in trips), default=0.0)
         cells, stops = new_cells(fastest, hardest), np.zeros(_LONGEST_STOP + 1)
@@ -35,8 +35,8 @@ class Traces(NamedTuple):
         return cls(Cloud.in_cells(cells), np.trim_zeros(stops, "b"))
 
     @classmethod
-    def total(cls, parts: Sequence["Traces | None"]) -> "Traces | None":
-        """Traces, added up; None unless all are known."""
+    def total(cls, parts: Sequence["PooledDriving | None"]) -> "PooledDriving | None":
+        """The parts, added up; None unless all are known."""
         known = [part for part in parts if part is not None]
         if len(known) < len(parts):
             return None
