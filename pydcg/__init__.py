@@ -23,11 +23,11 @@ from pydcg.api.assessing import (
     safd_difference,
 )
 from pydcg.api.battery import battery_use, export_usage
+from pydcg.api.companions.models import export_function, load_model, save_model
 from pydcg.api.days import generate_days
 from pydcg.api.exporting import export, load_cycles
 from pydcg.api.generating import generate, representative_cycle, standard_cycle
 from pydcg.api.matlab import to_workspace
-from pydcg.api.models import export_function, load_model, save_model
 from pydcg.api.reading import read_trips
 from pydcg.api.roads import check_road, plot_road, read_road, save_road
 from pydcg.api.showing import plot, report

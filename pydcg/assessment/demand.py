@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from pydcg.assessment.driving import Driving
 from pydcg.assessment.per_trip import PerTrip, columns_of
-from pydcg.measures.energy import power_demand, wheel_energy
+from pydcg.measures.energy import energy_parts, power_demand
 from pydcg.measures.fuel import FuelModel
 from pydcg.trips.trip import Trip
 
@@ -52,7 +52,7 @@ def _demand(trip: Trip, model: FuelModel) -> dict[str, float]:
     litres = float(model.rate(trip, trip.vehicle).sum()) * trip.ts / 3600
     return {
         "distance": trip.distance,
-        **wheel_energy(trip, trip.vehicle),
+        **energy_parts(trip, trip.vehicle),
         "fuel": litres,
         "co2": litres * model.co2,
         **power_demand(trip, trip.vehicle),

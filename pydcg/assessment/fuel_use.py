@@ -7,15 +7,16 @@ import numpy as np
 
 from pydcg._core.arrays import Floats
 from pydcg.measures.energy import intervals, midpoints
-from pydcg.measures.fuel import fuelled
+from pydcg.measures.fuel import with_fuel_rates
 from pydcg.measures.safd import BINS
 from pydcg.measures.segments import segments_of
 from pydcg.trips.trip import Trip
 
 CLASS_HEADERS = ("Class", "Micro-trips", "Time [%]", "Mean [km/h]", "Fuel [%]", "l/h", "l/100 km")
-_LOADS = {"pedal": ("Pedal [%]", 5.0), "torque": ("Torque [Nm]", 20.0)}
-_RPM_STEP = 250.0
-_MOST_BINS = 200
+# The signals that can stand for the engine's load, each with its label and the width of its bins.
+_ENGINE_LOADS = {"pedal": ("Pedal [%]", 5.0), "torque": ("Torque [Nm]", 20.0)}
+_RPM_STEP = 250.0  # The width of a bin of engine speed [1/min].
+_MOST_BINS = 200  # Along each side of a map, so that one wild value cannot make it huge.
 
 
 class FuelMap(NamedTuple):
@@ -54,49 +55,80 @@ class FuelUse(NamedTuple):
     engine: FuelMap | None
 
 
+class _Axis(NamedTuple):
+    """One side of a map: its label, a value for each interval, and the edges of its bins."""
+
+    label: str
+    values: Floats
+    edges: Floats
+
+    @classmethod
+    def of(cls, label: str, values: Floats, step: float, offset: float = 0.0) -> "_Axis":
+        """Bins of one step around the values. An `offset` of 0.5 centres one on zero."""
+        first, last = np.floor(np.array([np.nanmin(values), np.nanmax(values)]) / step + offset)
+        edges = (np.arange(first, min(last, first + _MOST_BINS) + 2) - offset) * step
+        return cls(label, values, edges)
+
+
 def fuel_use(trips: Sequence[Trip], class_count: int | None) -> FuelUse:
     """Analyse the trips that carry a fuel rate or an air flow."""
-    from pydcg.model.classes import classify
-
-    logged = fuelled(trips)
+    logged = with_fuel_rates(trips)
     trips = [trip for trip, _ in logged]
-    rate = np.nan_to_num(np.hstack([rate for _, rate in logged]))
+    rate = np.hstack([rate for _, rate in logged])
+    # Where the rate was not logged, the time and the distance do not count either.
     seconds = np.hstack([np.full(trip.speed.size - 1, trip.ts) for trip in trips])
+    seconds, rate = seconds * np.isfinite(rate), np.nan_to_num(rate)
     velocity, acceleration, _ = np.hstack([intervals(trip) for trip in trips])
 
-    places, features = segments_of(trips, open_ends=True)
-    labels = classify(features, class_count, np.random.default_rng(0)).labels
-    starts = np.cumsum([0, *(trip.speed.size - 1 for trip in trips)])[places[:, 0]] + places[:, 1]
-    label_of = np.repeat(labels, np.diff(starts, append=rate.size))
-    hours, km, litres = (np.bincount(label_of, seconds * x) / 3600 for x in (1, velocity, rate))
-    counts = np.bincount(labels)
-    columns = [np.arange(1, counts.size + 1), counts, 100 * hours / hours.sum(), km / hours]
-    columns += [100 * litres / max(litres.sum(), 1e-12), litres / hours, 100 * litres / km]
-
-    def binned(x: tuple[str, Floats, Floats], y: tuple[str, Floats, Floats]) -> FuelMap:
+    def fuel_map(x: _Axis, y: _Axis) -> FuelMap:
         time, used = (
-            np.histogram2d(x[1], y[1], (x[2], y[2]), weights=w)[0]
-            for w in (seconds, seconds * rate)
+            np.histogram2d(x.values, y.values, (x.edges, y.edges), weights=weights)[0]
+            for weights in (seconds, seconds * rate)
         )
-        return FuelMap(x[0], y[0], x[2], y[2], used / np.where(time > 0, time, np.nan), time)
+        mean_rate = used / np.where(time > 0, time, np.nan)
+        return FuelMap(x.label, y.label, x.edges, y.edges, mean_rate, time)
 
-    def signal(name: str, label: str, step: float) -> tuple[str, Floats, Floats]:
-        values = np.hstack([midpoints(t.signals.get(name, t.speed * np.nan)) for t in trips])
-        return label, values, _edges(values, step)
+    def signal(name: str) -> Floats:
+        return np.hstack([midpoints(t.signals.get(name, t.speed * np.nan)) for t in trips])
 
-    driving = binned(
-        ("Speed [km/h]", velocity, _edges(velocity, BINS.speed)),
-        ("Acceleration [m/s²]", acceleration, _edges(acceleration, BINS.acceleration, 0.5)),
+    driving = fuel_map(
+        _Axis.of("Speed [km/h]", velocity, BINS.speed),
+        _Axis.of("Acceleration [m/s²]", acceleration, BINS.acceleration, 0.5),
     )
-    load = next((n for n in _LOADS for t in trips if {"rpm", n} <= t.signals.keys()), None)
     engine = None
-    if load is not None:
-        engine = binned(
-            signal("rpm", "Engine speed [1/min]", _RPM_STEP), signal(load, *_LOADS[load])
+    for name, (label, step) in _ENGINE_LOADS.items():
+        if any({"rpm", name} <= trip.signals.keys() for trip in trips):
+            rpm = _Axis.of("Engine speed [1/min]", signal("rpm"), _RPM_STEP)
+            engine = fuel_map(rpm, _Axis.of(label, signal(name), step))
+            break
+    return FuelUse(_by_class(trips, class_count, seconds, velocity, rate), driving, engine)
+
+
+def _by_class(
+    trips: Sequence[Trip], class_count: int | None, seconds: Floats, velocity: Floats, rate: Floats
+) -> Floats:
+    """Rows under `CLASS_HEADERS`. The arrays have a value for each interval of all the trips."""
+    from pydcg.model.classes import classify
+
+    places, features = segments_of(trips, open_ends=True)
+    classes = classify(features, class_count, np.random.default_rng(0)).labels
+    trip_starts = np.cumsum([0, *(trip.speed.size - 1 for trip in trips)])
+    starts = trip_starts[places[:, 0]] + places[:, 1]
+    class_of_interval = np.repeat(classes, np.diff(starts, append=rate.size))
+    hours, km, litres = (
+        np.bincount(class_of_interval, seconds * per_hour) / 3600
+        for per_hour in (1, velocity, rate)
+    )
+    counts = np.bincount(classes)
+    with np.errstate(divide="ignore", invalid="ignore"):  # A class without a logged rate gets NaN.
+        return np.column_stack(
+            [
+                np.arange(1, counts.size + 1),
+                counts,
+                100 * hours / hours.sum(),
+                km / hours,
+                100 * litres / max(litres.sum(), 1e-12),
+                litres / hours,
+                100 * litres / km,
+            ]
         )
-    return FuelUse(np.column_stack(columns), driving, engine)
-
-
-def _edges(values: Floats, step: float, offset: float = 0.0) -> Floats:
-    first, last = np.floor(np.array([np.nanmin(values), np.nanmax(values)]) / step + offset)
-    return np.asarray((np.arange(first, min(last, first + _MOST_BINS) + 2) - offset) * step)

@@ -13,7 +13,7 @@ from pydcg._core.errors import Error, InputError, MissingExtraError
 from pydcg._core.version import __version__
 from pydcg.api.exporting import check_batch
 from pydcg.api.matlab import toolbox_folder
-from pydcg.api.matlab_values import from_matlab, read_request, write_reply
+from pydcg.api.matlab.values import from_matlab, read_request, write_reply
 from pydcg.api.tpms import BUILTIN
 from pydcg.bridge.verbs import VERBS
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from pydcg.api import braking, estimation, models, prediction
+from pydcg.api.companions import braking, estimation, models, prediction
 
 COMPANION_VERBS: dict[str, Callable[..., Any]] = {
     "trainPredictor": prediction.train,

@@ -33,10 +33,10 @@ COMMANDS = {
     "report": ("reports", "report"),
     "app": ("hosts", "app"),
     "matlab-path": ("hosts", "matlab_path"),
-    "prediction": ("prediction", "app"),
-    "braking": ("braking", "app"),
-    "estimation": ("estimation", "app"),
-    "export-function": ("functions", "export_function"),
+    "prediction": ("companions.prediction", "app"),
+    "braking": ("companions.braking", "app"),
+    "estimation": ("companions.estimation", "app"),
+    "export-function": ("companions.functions", "export_function"),
 }
 
 
@@ -55,7 +55,7 @@ def _pydcg(
 
 
 def _application(first_argument: str) -> typer.Typer:
-    """The command that is asked for, which starts faster; otherwise all of them."""
+    """An application with only the command that is named, which starts faster; or with all."""
     app = typer.Typer(
         callback=_pydcg,
         no_args_is_help=True,
@@ -93,5 +93,5 @@ def run(arguments: list[str]) -> None:
 
 def main() -> None:
     """The entry point."""
-    gc.freeze()  # collecting among the imported modules would take a tenth of a short run
+    gc.freeze()  # Collecting garbage among the imported modules takes a tenth of a short run.
     run(sys.argv[1:])

@@ -12,7 +12,7 @@ from pydcg.sampling.score import deviation, quantile, ratio
 
 VARIABLE_COUNT = len(NAMES)
 
-# The two tables as kernels take them, with each variable's place in front.
+# The two tables of `sums` as arrays, which kernels need. Each row begins with its variable's index.
 _FORMULAS = np.array([(INDEX[name], *formula) for name, formula in FORMULAS.items()])
 _QUANTILES = np.array([(INDEX[name], *of) for name, of in QUANTILES.items()])
 
@@ -21,22 +21,22 @@ _QUANTILES = np.array([(INDEX[name], *of) for name, of in QUANTILES.items()])
 def measure(states: Ints, grid: Grid, load: RoadLoad) -> Floats:
     """The variables in the glossary's order, from rows of (velocity, acceleration) steps."""
     totals = np.zeros(sums.SUM_COUNT)
-    fastest = 0
-    hardest = strongest = states[0, 1]
+    top_velocity = 0
+    lowest_acc = highest_acc = states[0, 1]
     most_power, least_power = -np.inf, np.inf
     for k in range(len(states)):
         velocity, acceleration = states[k, 0], states[k, 1]
         power = add_state(totals, velocity * grid.vel_res, acceleration * grid.acc_res, load)
         totals[sums.STOPS] += velocity == 0 and k > 0 and states[k - 1, 0] > 0
-        fastest = max(fastest, velocity)
-        hardest, strongest = min(hardest, acceleration), max(strongest, acceleration)
+        top_velocity = max(top_velocity, velocity)
+        lowest_acc, highest_acc = min(lowest_acc, acceleration), max(highest_acc, acceleration)
         least_power, most_power = min(least_power, power), max(most_power, power)
 
-    velocities = np.zeros(fastest + 1)
-    accelerations = np.zeros(strongest - hardest + 1)
+    velocities = np.zeros(top_velocity + 1)
+    accelerations = np.zeros(highest_acc - lowest_acc + 1)
     for k in range(len(states)):
         velocities[states[k, 0]] += 1
-        accelerations[states[k, 1] - hardest] += 1
+        accelerations[states[k, 1] - lowest_acc] += 1
 
     values = np.zeros(VARIABLE_COUNT)
     for row in _FORMULAS:
@@ -51,7 +51,9 @@ def measure(states: Ints, grid: Grid, load: RoadLoad) -> Floats:
         if quantity == sums.VELOCITY:
             values[place] = quantile(velocities, len(states), share) * grid.vel_res
         elif quantity == sums.ACCELERATION:
-            values[place] = (hardest + quantile(accelerations, len(states), share)) * grid.acc_res
+            values[place] = (
+                lowest_acc + quantile(accelerations, len(states), share)
+            ) * grid.acc_res
         else:
             values[place] = most_power if share else least_power
     return values

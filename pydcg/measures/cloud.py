@@ -1,4 +1,7 @@
-"""Where speed traces spend their time, finely enough for any SAFD grid and any vehicle's energy."""
+"""The time that driving spends at each velocity and acceleration, as a cloud of points.
+
+The points are fine enough to give the SAFD on any grid, and the energy of any vehicle.
+"""
 
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
@@ -11,9 +14,9 @@ from pydcg.measures.states import KMH
 
 # The SAFD's own bin edges are multiples of these, so pooling changes none of its shares.
 _SPEED_STEP = 0.5  # [km/h]
-_GENTLE = 0.75  # most time is spent under this size of acceleration [m/s²]
-_GENTLE_STEP, _HARD_STEP = 0.025, 0.125  # of acceleration, under it and beyond [m/s²]
-_HARDEST = 20.0  # the outermost cells take whatever lies beyond [m/s²]
+_GENTLE = 0.75  # Most time is spent within this acceleration, so cells are finer there [m/s²].
+_GENTLE_STEP, _HARD_STEP = 0.025, 0.125  # A cell's height within `_GENTLE`, and beyond it [m/s²].
+_HARDEST = 20.0  # Larger accelerations go into the outermost cells [m/s²].
 
 
 class Cloud(NamedTuple):
@@ -25,7 +28,7 @@ class Cloud(NamedTuple):
 
     @classmethod
     def of(cls, traces: Iterable[tuple[Floats, float]]) -> "Cloud":
-        """A point for each interval of pairs of speed [km/h] and sample time [s]."""
+        """A point for each interval of some traces, each given as its speed [km/h] and ts [s]."""
         parts = [
             ((speed[1:] + speed[:-1]) / 2, np.diff(speed) / (KMH * ts), np.full(speed.size - 1, ts))
             for speed, ts in traces
@@ -34,7 +37,7 @@ class Cloud(NamedTuple):
 
     @classmethod
     def total(cls, parts: Sequence["Cloud"]) -> "Cloud":
-        """Clouds together, with the points of each small cell pooled into their mean."""
+        """Several clouds as one. The points of each small cell are replaced by their mean."""
         velocity, acceleration, seconds = map(np.concatenate, zip(*parts, strict=True))
         cells = new_cells(velocity.max(initial=0), np.abs(acceleration).max(initial=0))
         _add_points(cells, velocity, acceleration, seconds)

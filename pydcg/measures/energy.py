@@ -11,15 +11,18 @@ from pydcg.measures.states import KMH
 from pydcg.trips.trip import Trip
 from pydcg.trips.vehicle import GRAVITY, Vehicle
 
-_KWH = 3.6e6  # [J]
-_HELD = (10, 60, 300)  # the times over which `power_demand` gives the highest mean [s]
+_JOULES_PER_KWH = 3.6e6
+_HELD = (10, 60, 300)  # `power_demand` gives the highest mean power over these durations [s].
 
 ROAD_LOADS = (
     Vehicle(30_000, 0.55, 0.006, 9.5),
     Vehicle(2000, 0.27, 0.009, 2.3),
     Vehicle(400, 0.6, 0.015, 1.0),
 )
-"""A lorry, a car and a motorcycle: from inertia ruling to drag. Other vehicles lie between."""
+"""A lorry, a car and a motorcycle.
+
+Inertia dominates the energy of the first, and drag that of the last. Other vehicles lie between.
+"""
 
 
 class Forces(NamedTuple):
@@ -51,7 +54,7 @@ def wheel_forces(
 
 
 def tractive_force(vehicle: Vehicle, velocity: Floats, acceleration: Floats) -> Floats:
-    """The force at the wheels on a level road where it drives, and otherwise zero [N]."""
+    """The force at the wheels on a level road where it is positive, and otherwise zero [N]."""
     return np.maximum(wheel_forces(vehicle, velocity, acceleration).total, 0)
 
 
@@ -78,15 +81,24 @@ def wheel_power(trip: Trip, vehicle: Vehicle) -> Floats:
     return wheel_forces(vehicle, velocity, acceleration, grade).total * velocity / KMH / 1000
 
 
+def kilowatt_hours(power: Floats, ts: float) -> float:
+    """The energy of a power [kW] that is given for each interval of `ts` seconds."""
+    return float(power.sum()) * ts / 3600
+
+
+def wheel_energy(trip: Trip, vehicle: Vehicle) -> float:
+    """The energy that drives the wheels, on the trip's grade [kWh]. Braking gives none back."""
+    return kilowatt_hours(np.maximum(wheel_power(trip, vehicle), 0), trip.ts)
+
+
 def wheel_energy_per_km(trip: Trip, vehicle: Vehicle) -> float:
     """The MTF of a speed trace, with its grade [kWh/km]."""
-    return float(np.maximum(wheel_power(trip, vehicle), 0).sum()) * trip.ts / 3600 / trip.distance
+    return wheel_energy(trip, vehicle) / trip.distance
 
 
-def net_climb(trip: Trip) -> float:
-    """How much higher a trip ends than it begins [m]."""
-    velocity, _, grade = intervals(trip)
-    return float((velocity * grade).sum()) * trip.ts / KMH
+def wheel_wh_per_km(vehicle: Vehicle, cloud: Cloud) -> float:
+    """`mean_tractive_force` in Wh/km."""
+    return mean_tractive_force(vehicle, cloud) * 1e6 / _JOULES_PER_KWH
 
 
 def held_power(power: Floats, ts: float, seconds: float) -> Floats:
@@ -111,7 +123,7 @@ def highest_held(values: Floats, ts: float, durations: Sequence[float]) -> list[
 
 
 def power_demand(trip: Trip, vehicle: Vehicle) -> dict[str, float]:
-    """At the wheels [kW]: the peak, the most that is held for a time, and the RMS with braking."""
+    """The wheel power's peak, its highest mean over some durations, and its RMS [kW]."""
     power = wheel_power(trip, vehicle)
     names = (f"power_{seconds}s" for seconds in _HELD)
     held = dict(zip(names, highest_held(power, trip.ts, _HELD), strict=True))
@@ -138,7 +150,7 @@ def is_drivable(trip: Trip, vehicle: Vehicle) -> bool:
 
 
 def recoverable_power(vehicle: Vehicle, velocity: Floats, power: Floats) -> Floats:
-    """Of a wheel power [kW], the braking that lies within recuperation's limits."""
+    """The part of a braking wheel power [kW] that lies within the limits of recuperation."""
     strongest = vehicle.recuperation_max_force * vehicle.mass * GRAVITY * velocity / KMH / 1000
     limit = vehicle.recuperation_max_power
     limit = (vehicle.max_power or np.inf) if limit is None else limit
@@ -160,25 +172,34 @@ def battery_power(trip: Trip, vehicle: Vehicle) -> Floats:
     )
 
 
+def battery_energy(trip: Trip, vehicle: Vehicle) -> float:
+    """The energy that a trip draws from the battery, less what it recuperates [kWh]."""
+    return kilowatt_hours(battery_power(trip, vehicle), trip.ts)
+
+
 def _unless_parked(trip: Trip, power: Floats) -> Floats:
     parked = trip.parked
     power[parked[1:] | parked[:-1]] = 0
     return power
 
 
-def wheel_energy(trip: Trip, vehicle: Vehicle) -> dict[str, float]:
-    """Energies [kWh]. Each part counts where it takes energy, and `wheel` where their sum does."""
+def energy_parts(trip: Trip, vehicle: Vehicle) -> dict[str, float]:
+    """A trip's energies by name [kWh].
+
+    Each of the `Forces` counts only while it is positive, and `wheel` while their sum is.
+    """
     velocity, acceleration, grade = intervals(trip)
     forces = wheel_forces(vehicle, velocity, acceleration, grade)
-    metres, hours = velocity / KMH * trip.ts, trip.ts / 3600
+    metres = velocity / KMH * trip.ts
     power = forces.total * velocity / KMH / 1000
+    drawn = _unless_parked(trip, drawn_power(vehicle, velocity, power))
 
     def work(force: Floats) -> float:
-        return float((np.maximum(force, 0) * metres).sum()) / _KWH
+        return float((np.maximum(force, 0) * metres).sum()) / _JOULES_PER_KWH
 
     return {name: work(force) for name, force in forces._asdict().items()} | {
         "wheel": work(forces.total),
         "braking": work(-forces.total),
-        "recoverable": float(recoverable_power(vehicle, velocity, power).sum()) * hours,
-        "battery": float(_unless_parked(trip, drawn_power(vehicle, velocity, power)).sum()) * hours,
+        "recoverable": kilowatt_hours(recoverable_power(vehicle, velocity, power), trip.ts),
+        "battery": kilowatt_hours(drawn, trip.ts),
     }

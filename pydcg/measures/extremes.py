@@ -14,6 +14,7 @@ EXTREMES = (
     "Highest speed 15 s after a stop [km/h]",
 )
 _COUNT = len(EXTREMES)
+_MOST_STOPS, _LONGEST_STOP, _JERK, _SPEED_AFTER_5_S, _SPEED_AFTER_15_S = range(_COUNT)
 
 
 @kernel
@@ -27,16 +28,18 @@ def extremes(states: Ints, grid: Grid) -> Floats:
         if states[k, 0] > 0:
             last_motion, since = k, (k - last_rest) * grid.ts
             if since <= 15 and states[last_rest, 0] == 0:
-                found[3] = max(found[3], states[k, 0] * grid.vel_res * (since <= 5))
-                found[4] = max(found[4], states[k, 0] * grid.vel_res)
+                velocity = states[k, 0] * grid.vel_res
+                found[_SPEED_AFTER_15_S] = max(found[_SPEED_AFTER_15_S], velocity)
+                if since <= 5:
+                    found[_SPEED_AFTER_5_S] = max(found[_SPEED_AFTER_5_S], velocity)
             continue
         if states[k - 1, 0] > 0:
             arrivals[stops] = k
             stops += 1
             while (k - arrivals[oldest]) * grid.ts > 300:
                 oldest += 1
-            found[0] = max(found[0], stops - oldest)
+            found[_MOST_STOPS] = max(found[_MOST_STOPS], stops - oldest)
         last_rest = k
-        found[1] = max(found[1], (k - last_motion) * grid.ts)
-    found[2] = steepest * grid.acc_res / grid.ts
+        found[_LONGEST_STOP] = max(found[_LONGEST_STOP], (k - last_motion) * grid.ts)
+    found[_JERK] = steepest * grid.acc_res / grid.ts
     return found

@@ -65,12 +65,16 @@ def is_metered(trip: Trip) -> bool:
     return "fuel_rate" in trip.signals or "fuel_mass_rate" in trip.signals
 
 
-def fuelled(trips: Sequence[Trip]) -> list[tuple[Trip, Floats]]:
+def with_fuel_rates(trips: Sequence[Trip]) -> list[tuple[Trip, Floats]]:
     """The trips that say how much fuel they used, each with its rate [l/h]."""
     rates = [(trip, logged_fuel_rate(trip)) for trip in trips]
     logged = [(trip, rate) for trip, rate in rates if rate is not None and np.isfinite(rate).any()]
     if not logged:
         raise InputError("These trips have no fuel rate or air flow; log one, with its unit.")
+    if unlogged := len(trips) - len(logged):
+        warn(
+            f"{unlogged} of the {len(trips)} trips have no fuel rate or air flow, and are left out."
+        )
     if not all(is_metered(trip) for trip, _ in logged):
         warn("Fuel is estimated from air flow, as petrol burnt at λ = 1; a diesel uses less.")
     return logged
@@ -83,7 +87,7 @@ def calibrated(trips: Sequence[Trip]) -> FuelModel:
     """
     from scipy.optimize import nnls
 
-    logged = fuelled(trips)
+    logged = with_fuel_rates(trips)
     rates = np.hstack([rate for _, rate in logged])
     known = np.isfinite(rates)
     terms = np.vstack([_terms(trip, trip.vehicle) for trip, _ in logged])
@@ -91,6 +95,7 @@ def calibrated(trips: Sequence[Trip]) -> FuelModel:
 
 
 def _terms(trip: Trip, vehicle: Vehicle) -> Floats:
+    """For each interval, the values that the coefficients of `FuelModel` multiply."""
     velocity, acceleration, _ = intervals(trip)
     power, gain = np.maximum(wheel_power(trip, vehicle), 0), np.maximum(acceleration, 0)
     rests = velocity < 1

@@ -11,9 +11,9 @@ from pydcg.measures.states import KMH
 from pydcg.trips.trip import Trip
 from pydcg.trips.vehicle import Vehicle
 
-DURATIONS = (1, 2, 5, 10, 30, 60, 120, 300, 600, 900, 1800)  # over which loads are held [s]
-TIME_CONSTANT = 300.0  # of a winding's temperature, unless the user gives one [s]
-EXPONENT = 5.0  # the slope of a steel shaft's S-N curve, unless the user gives one
+DURATIONS = (1, 2, 5, 10, 30, 60, 120, 300, 600, 900, 1800)  # Loads are averaged over these [s].
+TIME_CONSTANT = 300.0  # The default thermal time constant of a winding [s].
+EXPONENT = 5.0  # The default slope of the S-N curve, which is that of a steel shaft.
 
 
 def motor_speed(velocity: Floats, vehicle: Vehicle) -> Floats:

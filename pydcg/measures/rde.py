@@ -12,14 +12,15 @@ from pydcg.trips.grade import positions
 from pydcg.trips.resampling import resample
 from pydcg.trips.trip import Trip
 
-URBAN_TOP, RURAL_TOP = 60.0, 90.0  # [km/h]
-ACCELERATING = 0.1  # [m/s²]
-MIN_ACCELERATING = 100  # samples in each part
-COLD_START = 300  # [s]
-MAX_CLIMB = 100.0  # between start and end [m]
-MAX_GAIN = 1200.0  # summed ascent [m/100 km]
-_SMOOTHING = 200  # of the altitude, to either side [m]
-_SHARES = {"Urban": (29, 44), "Rural": (23, 43), "Motorway": (23, 43)}  # of the distance [%]
+URBAN_TOP, RURAL_TOP = 60.0, 90.0  # The highest speeds of the urban and the rural part [km/h].
+ACCELERATING = 0.1  # A sample with a higher acceleration counts as accelerating [m/s²].
+MIN_ACCELERATING = 100  # Each part needs this many accelerating samples.
+COLD_START = 300  # The length of the cold start [s].
+MAX_CLIMB = 100.0  # The most that the altitudes of start and end may differ [m].
+MAX_GAIN = 1200.0  # The most that all ascents may add up to [m/100 km].
+_SMOOTHING = 200  # The altitude is smoothed over this distance to either side [m].
+# Each part's least and largest share of the distance [%].
+_SHARES = {"Urban": (29, 44), "Rural": (23, 43), "Motorway": (23, 43)}
 
 
 def highest_dynamics(mean_speed: float) -> float:

@@ -9,7 +9,7 @@ RULE_HEADERS = ("Rule", "Value", "Allowed", "Result")
 
 
 class Rule(NamedTuple):
-    """A rule, with its unit in its name; the cycle's value; the allowed range; the verdict."""
+    """One rule with the cycle's value, the allowed range and the verdict. The name has the unit."""
 
     name: str
     value: float
@@ -26,10 +26,10 @@ def rule(name: str, value: SupportsFloat, low: float = -math.inf, high: float = 
 
 
 class Checklist(NamedTuple):
-    """A cycle against rules.
+    """The result of checking one cycle against some rules.
 
     Attributes:
-        name: The cycle's.
+        name: The name of the cycle.
         passed: Whether it passed every rule.
         rules: Each with `name`, `value`, `low`, `high` and `passed`.
     """

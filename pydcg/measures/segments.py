@@ -1,12 +1,13 @@
-"""Micro-trips: from one start of idling to the next, with the paper's 12 features."""
+"""Micro-trips, each from one start of idling to the next, and the 12 features that class them."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from pydcg._core.arrays import Floats, Ints
+from pydcg._core.arrays import Flags, Floats, Ints
 from pydcg.cleaning.splitting import runs_of
+from pydcg.measures.energy import midpoints
 from pydcg.measures.states import KMH
 from pydcg.trips.trip import Trip
 
@@ -24,12 +25,12 @@ FEATURES = (
     "acceleration deviation [m/s²]",
     "mean deceleration [m/s²]",
 )
-_STEADY = 0.1  # [m/s²]
-_LEAST_TOP = 1.0  # motion that stays under this is part of the idling [km/h]
+_STEADY = 0.1  # A smaller acceleration counts as cruising [m/s²].
+_CREEPING = 1.0  # Motion that stays under this speed is part of the idling [km/h].
 
 
 class Segments(NamedTuple):
-    """Rows of (trip, first sample, last sample), and rows of `FEATURES`."""
+    """For each micro-trip, a row of (trip, first sample, last sample) and a row of `FEATURES`."""
 
     places: Ints
     features: Floats
@@ -47,7 +48,7 @@ def segments_of(trips: Sequence[Trip], open_ends: bool = False) -> Segments:
         if arrivals.size == 0:
             continue
         tops = np.maximum.reduceat(speed, launches)
-        arrivals = arrivals[tops >= min(_LEAST_TOP, tops.max())].clip(max=speed.size - 1)
+        arrivals = arrivals[tops >= min(_CREEPING, tops.max())].clip(max=speed.size - 1)
         starts = np.append(0, arrivals[:-1])
         kept = open_ends | (speed[starts] + speed[arrivals] == 0)
         places.append(np.column_stack([np.full(starts.size, number), starts, arrivals])[kept])
@@ -56,25 +57,31 @@ def segments_of(trips: Sequence[Trip], open_ends: bool = False) -> Segments:
 
 
 def _features(speed: Floats, ts: float, starts: Ints) -> Floats:
-    velocity, acceleration = (speed[1:] + speed[:-1]) / 2, np.diff(speed) / KMH / ts
+    velocity, acceleration = midpoints(speed), np.diff(speed) / KMH / ts
     up, down = acceleration > _STEADY, acceleration < -_STEADY
-    terms = [np.ones_like(velocity), velocity > 0, up, down, velocity, velocity**2]
-    terms += [acceleration * up, acceleration * down, acceleration**2]
-    count, moving, ups, downs, total, squares, gain, loss, power = np.add.reduceat(terms, starts, 1)
-    mean, change = total / count, np.add.reduceat(acceleration, starts)
+
+    def summed(values: Floats | Flags) -> Floats:
+        return np.add.reduceat(values, starts, dtype=float)
+
+    count, moving = summed(np.ones_like(velocity)), summed(velocity > 0)
+    ups, downs, total = summed(up), summed(down), summed(velocity)
+
+    def deviation(values: Floats) -> Floats:
+        return np.sqrt(np.maximum(summed(values**2) / count - (summed(values) / count) ** 2, 0))
+
     return np.column_stack(
         [
             count * ts,
             total * ts / 3600,
-            mean,
+            total / count,
             total / moving,
             1 - moving / count,
             ups / count,
             downs / count,
             (moving - ups - downs) / count,
-            np.sqrt(np.maximum(squares / count - mean**2, 0)),
-            gain / np.maximum(ups, 1),
-            np.sqrt(np.maximum(power / count - (change / count) ** 2, 0)),
-            loss / np.maximum(downs, 1),
+            deviation(velocity),
+            summed(acceleration * up) / np.maximum(ups, 1),
+            deviation(acceleration),
+            summed(acceleration * down) / np.maximum(downs, 1),
         ]
     )

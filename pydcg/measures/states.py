@@ -9,11 +9,11 @@ from pydcg._core.arrays import Floats, Ints
 from pydcg._core.compiled import kernel, subroutine
 from pydcg._core.options import Number, Option
 from pydcg.trips.trip import checked_ts
+from pydcg.trips.vehicle import KMH as KMH
 
 VEL_RES = 1.0  # [km/h], the thesis's
 ACC_RES = 0.2  # [m/s²], the thesis's
-STANDSTILL = VEL_RES / 2  # under this a vehicle counts as stopped [km/h]
-KMH = 3.6  # km/h in one m/s
+STANDSTILL = VEL_RES / 2  # Under this speed a vehicle counts as stopped [km/h].
 
 
 _VEL_RES = Option(

@@ -1,6 +1,6 @@
 """Sums over states, and how each variable follows from them or from a quantile.
 
-Measuring a trip and aiming a sampler both read these two tables.
+`FORMULAS` and `QUANTILES` serve both to measure a trip and to set a sampler's targets.
 """
 
 from typing import NamedTuple
@@ -34,7 +34,11 @@ NONE = -1
 
 
 class Formula(NamedTuple):
-    """A sum; its ratio to `whole`; or with `squares` its deviation. Times `factor` · ts^`power`."""
+    """How a variable follows from the sums.
+
+    It is the sum `part`. With `whole`, it is the ratio of the two sums. With `squares`, it is the
+    standard deviation that the two give. The result is multiplied by `factor` · ts^`power`.
+    """
 
     part: int
     whole: int = NONE
@@ -80,12 +84,12 @@ QUANTILES = {
 
 
 class RoadLoad(NamedTuple):
-    """A vehicle as kernels take it: [N/(m/s)²], [N], its inertial mass [kg] and [N/(m/s)]."""
+    """A vehicle's coefficients, in a form that kernels can take."""
 
-    drag_factor: float
-    rolling_force: float
-    mass: float
-    linear_factor: float
+    drag_factor: float  # [N/(m/s)²]
+    rolling_force: float  # [N]
+    mass: float  # with the rotating mass [kg]
+    linear_factor: float  # [N/(m/s)]
 
 
 def road_load(vehicle: Vehicle) -> RoadLoad:

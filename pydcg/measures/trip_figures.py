@@ -1,15 +1,14 @@
 """The figures that sum up a whole trip for a vehicle, by which trips can be ranked.
 
-Each has the value that `energy` or `loads` gives under its name; `energy` itself is their `wheel`.
+The verbs `energy` and `loads` give the same values under the same names. The exception is the
+figure `energy`, which they call `wheel`.
 """
 
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
-import numpy as np
-
-from pydcg.measures.energy import battery_power, highest_held, wheel_power
+from pydcg.measures.energy import battery_energy, highest_held, wheel_energy, wheel_power
 from pydcg.measures.loads import (
     DURATIONS,
     EXPONENT,
@@ -35,14 +34,6 @@ class TripFigure:
         return self.measure(trip, vehicle)
 
 
-def _wheel_energy(trip: Trip, vehicle: Vehicle) -> float:
-    return float(np.maximum(wheel_power(trip, vehicle), 0).sum()) * trip.ts / 3600
-
-
-def _battery_energy(trip: Trip, vehicle: Vehicle) -> float:
-    return float(battery_power(trip, vehicle).sum()) * trip.ts / 3600
-
-
 def _held_power(seconds: float, trip: Trip, vehicle: Vehicle) -> float:
     return highest_held(wheel_power(trip, vehicle), trip.ts, [seconds])[0]
 
@@ -56,8 +47,8 @@ def _damage(trip: Trip, vehicle: Vehicle) -> float:
 
 
 TRIP_FIGURES = {
-    "energy": TripFigure("kWh", "A trip's energy at the wheels", _wheel_energy),
-    "battery": TripFigure("kWh", "A trip's energy from the battery", _battery_energy),
+    "energy": TripFigure("kWh", "A trip's energy at the wheels", wheel_energy),
+    "battery": TripFigure("kWh", "A trip's energy from the battery", battery_energy),
     **{
         f"power_{seconds}s": TripFigure(
             "kW", f"A trip's highest mean power over {seconds} s", partial(_held_power, seconds)

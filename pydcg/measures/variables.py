@@ -49,7 +49,7 @@ VARIABLES = (
 NAMES = tuple(variable.name for variable in VARIABLES)
 THESIS_NAMES = NAMES[:27]
 INDEX = {name: index for index, name in enumerate(NAMES)}
-ENERGY = "energy"  # a trip's, at the wheels
+ENERGY = "energy"  # The name of a trip's energy at the wheels, which is no thesis variable.
 UNITS = {variable.name: variable.unit for variable in VARIABLES}
 
 RATE_OF = {

@@ -1,1 +1,1 @@
-"""Measured trips: the data types, resampling, cleaning and splitting."""
+"""The data types: trips, vehicles, roads and days of driving."""

@@ -21,16 +21,18 @@ WEEK = 7  # [days]
 SATURDAY = 5
 MONDAY = datetime(2001, 1, 1)  # the origin of the times of trips that have a date
 
-_USUAL_DAY_START = 3  # [h]; a late return then belongs to the evening before
-_SHORTEST_REST = 4 * HOUR  # a shorter parking is a break within a shift [s]
+_USUAL_DAY_START = 3  # A day begins at this hour, so a late return belongs to the evening before.
+_SHORTEST_REST = 4 * HOUR  # A shorter parking is a break within a shift [s].
 # A day may begin at an hour that is busier than the quietest by this share of the busiest. More
 # keeps the usual hour for more fleets, and cuts more of their shifts in two.
 _QUIET = 0.1
 # A vehicle with no trip for longer was probably not logged. A longer limit would count more
 # holidays as days without driving, but also more pauses of the logger.
 LONGEST_IDLE = 14  # [days]
-_PADDING = 30.0  # two trips may overlap by the samples at rest that pad their ends [s]
-_RARE_OVERLAP = 0.01  # up to this share of a vehicle's trips, a clock that was set back explains it
+_PADDING = 30.0  # Trips may overlap by this much, as their ends hold samples at rest [s].
+# If at most this share of a vehicle's trips overlap, the cause is taken to be a clock that was
+# set back. With more, the trips are taken to be those of several vehicles.
+_RARE_OVERLAP = 0.01
 
 
 class Dated(Protocol):
@@ -45,12 +47,12 @@ class Dated(Protocol):
 
 
 def seconds_of(moment: datetime) -> float:
-    """A moment as a time."""
+    """The seconds from `MONDAY` to a date and time."""
     return (moment - MONDAY).total_seconds()
 
 
 def moment_of(seconds: float) -> datetime:
-    """A time as a moment."""
+    """The date and time that lies so many seconds after `MONDAY`."""
     return MONDAY + timedelta(seconds=float(seconds))
 
 
@@ -118,7 +120,7 @@ class Timetable:
         return ((self.departure - self.day_start * HOUR) // DAY).astype(np.int64)
 
     def logged(self, trips: Ints) -> Ints:
-        """The days on which one of `vehicles` was logged, with or without driving."""
+        """The days on which the vehicle of these trips was logged, with or without driving."""
         if self.calendar is None:
             return _logged_days(self.day[trips])
         return np.union1d(self._generated_days, self.day[trips])
@@ -130,7 +132,7 @@ class Timetable:
         return np.intersect1d(np.arange(logged[0], logged[-1] + 1), self.calendar or ())
 
     def days_of(self, trips: Ints) -> list[Ints]:
-        """One of `vehicles`, cut into its driven days."""
+        """One vehicle's trips, as `vehicles` gives them, divided by day."""
         return np.split(trips, np.flatnonzero(np.diff(self.day[trips])) + 1)
 
     def one_at_a_time(self, labels: Sequence[str] = ()) -> Self:

@@ -4,10 +4,10 @@ import numpy as np
 
 from pydcg._core.arrays import Floats
 
-_STEP = 10.0  # [m]
-_OUTLIER_WINDOW = 310.0  # [m]
-_SMOOTHING = 100.0  # standard deviation of the Gaussian [m]
-_STEEPEST = 0.25
+_STEP = 10.0  # The spacing at which the altitude is laid out along the road [m].
+_OUTLIER_WINDOW = 310.0  # A median over this length removes spikes, and also shorter humps [m].
+_SMOOTHING = 100.0  # The Gaussian's deviation [m]. More hides noise, and flattens short hills.
+_STEEPEST = 0.25  # A steeper rise over run is taken for an error of the altitude.
 
 
 def positions(speed: Floats, ts: float) -> Floats:
@@ -18,7 +18,8 @@ def positions(speed: Floats, ts: float) -> Floats:
 def grade_from_altitude(speed: Floats, ts: float, altitude: Floats) -> Floats | None:
     """Rise over run at each sample: altitude [m], cleaned and differentiated over distance.
 
-    Altitude drifts at rest and is often held, so only fresh values in motion are used.
+    A logged altitude drifts at rest, and often repeats its last value. So only the values that
+    are new, and were logged in motion, are used.
     """
     from scipy import ndimage
 

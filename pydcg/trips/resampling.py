@@ -1,4 +1,4 @@
-"""A change of sample time that does not alias."""
+"""Changing a trip's sample time, without aliasing."""
 
 import math
 from collections.abc import Collection
@@ -9,7 +9,8 @@ from pydcg._core.arrays import Floats
 from pydcg._core.compiled import kernel
 from pydcg.trips.trip import Trip
 
-STEPPED_SIGNALS = {"speed_limit"}  # a mean of two such values would be a value that never held
+# These signals change in steps. A mean of two of their values would be one that never applied.
+STEPPED_SIGNALS = {"speed_limit"}
 
 
 def same_ts(one: float, other: float) -> bool:

@@ -9,7 +9,11 @@ from typing import Any
 from pydcg._core import arguments
 from pydcg._core.errors import InputError
 
-_WHOLE, _OPEN_ENDED = 60.0, 10.0  # the least time in motion, by default [s]
+# The least time in motion of a trip from rest to rest, and of one that a gap cut off [s].
+_MIN_WHOLE, _MIN_OPEN_ENDED = 60.0, 10.0
+# A shorter trip that was cut off in motion is a fragment [s]. It adds to a TPM's transitions, but
+# no fleet cycle follows it, and it does not count in the percentiles that `fidelity` compares.
+SHORTEST_OPEN_TRIP = 120.0
 _RANGES = {
     "min_speed": (0.0, 600.0),
     "min_duration": (0.0, 86400.0),
@@ -17,7 +21,7 @@ _RANGES = {
     "max_gap": (1.0, 3600.0),
     "open_ends": (0.0, 1.0),
 }
-_TRUTHS = {"true": 1.0, "yes": 1.0, "false": 0.0, "no": 0.0}
+_YES_AND_NO = {"true": 1.0, "yes": 1.0, "false": 0.0, "no": 0.0}
 
 
 @dataclass(frozen=True)
@@ -25,7 +29,8 @@ class Rules:
     """How recordings become trips.
 
     Attributes:
-        min_speed: The least mean speed while moving [km/h]. Zero also keeps a receiver's drift.
+        min_speed: The least mean speed while moving [km/h]. With zero, a parked GPS receiver's
+            drift counts as a trip too.
         min_duration: The least time in motion [s]; by default less for an open-ended trip.
         max_stop: A longer standstill ends a trip [s].
         max_gap: A longer gap in motion ends a trip, and a shorter one is bridged [s].
@@ -42,14 +47,14 @@ class Rules:
         """The least time in motion [s]. What a gap cut off is part of a longer trip."""
         if self.min_duration is not None:
             return self.min_duration
-        return _OPEN_ENDED if is_open else _WHOLE
+        return _MIN_OPEN_ENDED if is_open else _MIN_WHOLE
 
     def __str__(self) -> str:
         return ",".join(f"{k}={value:g}" for k, value in asdict(self).items() if value is not None)
 
 
 DEFAULT_RULES = Rules()
-_NAMED = {"default": DEFAULT_RULES, "thesis": Rules(10.0, 60.0, 180.0, 5.0, False)}
+_NAMED_RULES = {"default": DEFAULT_RULES, "thesis": Rules(10.0, 60.0, 180.0, 5.0, False)}
 
 
 def as_rules(value: Any) -> Rules:
@@ -60,7 +65,7 @@ def as_rules(value: Any) -> Rules:
     if isinstance(value, str):
         parts = [part.partition("=") for part in re.split("[,;]", value) if part.strip()]
         if parts and not parts[0][1]:
-            rules = _NAMED[arguments.choice(parts.pop(0)[0], "set of rules", _NAMED)]
+            rules = _NAMED_RULES[arguments.choice(parts.pop(0)[0], "set of rules", _NAMED_RULES)]
         value = {name: _number(text) for name, _, text in parts}
     if not isinstance(value, Mapping):
         raise InputError(
@@ -78,4 +83,4 @@ def _number(text: str) -> float | str:
     try:
         return float(text)
     except ValueError:
-        return _TRUTHS.get(text.strip().lower(), text)
+        return _YES_AND_NO.get(text.strip().lower(), text)

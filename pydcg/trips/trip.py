@@ -16,8 +16,8 @@ from pydcg.trips.vehicle import Vehicle, as_vehicle
 
 MAX_SPEED = 600.0  # [km/h]
 TS_RANGE = (0.001, 10.0)  # [s]
-BRIDGED = "bridged"  # the signal that is positive where the speed was not measured
-PARKED = "parked"  # the signal that is positive where the vehicle is parked between two trips
+BRIDGED = "bridged"  # The name of the signal that is positive where a gap was filled.
+PARKED = "parked"  # The name of the signal that is positive while parked between two trips.
 
 
 class Trip:
@@ -32,7 +32,7 @@ class Trip:
         signals: Other logged values at each sample, by name. They may hold NaN.
         start: The time of its first sample, in the log's local time; None without a clock.
         labels: What it belongs to, such as `{"vehicle": "bus 7"}`.
-        rules: Those that it was split by. They hold again when it is given to another verb.
+        rules: The rules that cut it out of its log. Other verbs apply the same ones to it.
 
     Examples:
         >>> pydcg.Trip([0, 18, 36, 18, 0], ts=5).distance

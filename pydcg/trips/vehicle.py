@@ -19,7 +19,7 @@ from pydcg._core.options import (
 
 AIR_DENSITY = 1.2  # [kg/m³]; the thesis gives none
 GRAVITY = 9.81  # [m/s²]
-_KMH = 3.6  # km/h in one m/s
+KMH = 3.6  # km/h in one m/s
 
 THESIS_FIELDS = {
     "mv": "mass",
@@ -155,13 +155,13 @@ class Vehicle:
     @property
     def linear_factor(self) -> float:
         """Resistance per speed [N/(m/s)]. Only a coast-down curve has it."""
-        return 0.0 if self.road_load is None else self.road_load[1] * _KMH
+        return 0.0 if self.road_load is None else self.road_load[1] * KMH
 
     @property
     def drag_factor(self) -> float:
         """Aerodynamic force per squared speed [N/(m/s)²]."""
         if self.road_load is not None:
-            return self.road_load[2] * _KMH**2 * self.air_density / AIR_DENSITY
+            return self.road_load[2] * KMH**2 * self.air_density / AIR_DENSITY
         return 0.5 * self.air_density * self.frontal_area * self.drag_coefficient
 
     @property
@@ -198,13 +198,19 @@ def as_vehicle(value: Any) -> Vehicle:
     if isinstance(value, Vehicle):
         return value
     if isinstance(value, str):
-        value = _from_text(value)
-    if not isinstance(value, Mapping):
+        pairs = _from_text(value)
+    elif isinstance(value, Mapping):
+        pairs = list(value.items())
+    else:
         raise InputError("vehicle must be a Vehicle, or a struct with fields mv, Cd, Cr and Af.")
     names = THESIS_FIELDS | {name: name for name in options_of(Vehicle)}
-    return Vehicle(
-        **{names[arguments.choice(key, "vehicle field", names)]: value[key] for key in value}
-    )
+    fields: dict[str, Any] = {}
+    for key, given in pairs:
+        name = names[arguments.choice(key, "vehicle field", names)]
+        if name in fields:
+            raise InputError(f"The vehicle's {name} is given twice, once as {key}; give it once.")
+        fields[name] = given
+    return Vehicle(**fields)
 
 
 def vehicle_option(help: str) -> Option:
@@ -217,12 +223,12 @@ def vehicle_option(help: str) -> Option:
     )
 
 
-def _from_text(text: str) -> dict[str, list[float]]:
+def _from_text(text: str) -> list[tuple[str, list[float]]]:
     # A comma ends a field only where a name follows, as road_load has commas of its own.
     pairs = [part.split("=") for part in re.split(r",(?=[^,]*=)", text)]
     if any(len(pair) != 2 or not _numbers_in(pair[1]) for pair in pairs):
         raise InputError("Give the vehicle as in mass=1200,max_power=60,grip=0.8.")
-    return {name.strip().replace("-", "_"): _numbers_in(value) for name, value in pairs}
+    return [(name.strip().replace("-", "_"), _numbers_in(value)) for name, value in pairs]
 
 
 def _numbers_in(text: str) -> list[float]:

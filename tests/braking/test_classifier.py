@@ -9,7 +9,7 @@ from support import ROOT
 
 import pydcg
 from pydcg import braking
-from pydcg.api.braking import classify_log
+from pydcg.api.companions.braking import classify_log
 
 
 def drivers(seeds, classes=2):

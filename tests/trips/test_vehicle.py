@@ -61,3 +61,9 @@ def test_an_unclear_vehicle_is_refused(vehicle, message):
 def test_a_whole_vehicle_survives_a_mat_file(vehicle, tmp_path):
     mat.write_mat(tmp_path / "car.mat", {"car": vehicle_to_struct(vehicle)})
     assert vehicle_from_struct(mat.read_mat(tmp_path / "car.mat")["car"]) == vehicle
+
+
+@pytest.mark.parametrize("vehicle", ["mass=900,mass=1200", {"mv": 900, "mass": 1200}])
+def test_a_field_that_is_given_twice_is_refused(vehicle):
+    with pytest.raises(pydcg.InputError, match="mass is given twice"):
+        as_vehicle(vehicle)

@@ -7,7 +7,7 @@ import typer
 from rich.markup import escape
 
 from pydcg._core.options import options_of
-from pydcg.api import models, prediction
+from pydcg.api.companions import models, prediction
 from pydcg.api.exporting import write_table
 from pydcg.cli import options, terminal
 

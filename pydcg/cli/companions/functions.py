@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from pydcg.api import models
+from pydcg.api.companions import models
 from pydcg.cli import options, terminal
 
 

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 import typer
 
 from pydcg._core.options import options_of
-from pydcg.api import estimation, models
+from pydcg.api.companions import estimation, models
 from pydcg.api.exporting import write_table
 from pydcg.cli import options, terminal
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from pydcg._core.errors import InputError
 from pydcg._core.options import Flag, Group, Option, Seed, verb
-from pydcg.api.models import (
+from pydcg.api.companions.models import (
     Clock,
     Log,
     Logs,
@@ -117,7 +117,7 @@ def estimate_log(
     estimates, outside = map(np.concatenate, zip(*results, strict=True))
     if plot is not None:
         from pydcg.figures import views
-        from pydcg.figures.estimation import estimates_view
+        from pydcg.figures.companions.estimation import estimates_view
 
         reference = truth if score else None
         views.save(estimates_view(time, estimates, reference, model.targets, outside), plot)

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 import numpy as np
 
 from pydcg._core.options import Group, Option, verb
-from pydcg.api.models import (
+from pydcg.api.companions.models import (
     Clock,
     Log,
     Logs,

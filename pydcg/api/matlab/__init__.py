@@ -23,7 +23,7 @@ from pydcg.measures.states import KMH
 
 def toolbox_folder() -> Path:
     """The folder to put on MATLAB's path: inside an installed package, or beside a checkout's."""
-    package = Path(__file__).parents[1]
+    package = Path(__file__).parents[2]
     return package / "matlab" if (package / "matlab").is_dir() else package.parent / "matlab"
 
 

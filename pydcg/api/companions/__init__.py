@@ -1,0 +1,1 @@
+"""The verbs of the companion methods: prediction, braking and estimation."""

@@ -1,0 +1,1 @@
+"""The plots of the companion methods: prediction, braking and estimation."""
