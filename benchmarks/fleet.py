@@ -1,4 +1,7 @@
-"""Fleet cycles and trips: python benchmarks/fleet.py [fidelity] [fastsim] [halves] [speed]"""
+"""Fleet cycles and trips: python benchmarks/fleet.py [JOB ...]
+
+The jobs are fidelity, totals, vehicles, percentiles, fastsim, halves and speed.
+"""
 
 import dataclasses
 import sys
@@ -7,26 +10,34 @@ import warnings
 from pathlib import Path
 
 import numpy as np
-from timing import fastest, peer_walk, real_sets
+from timing import SHARED, fastest, peer_walk, real_sets
 
 import pydcg
+from pydcg.cycles.purposes.trip_choice import followable
 
 import outside  # isort: skip (timing puts it on the path)
 
-COUNT, SEEDS = 500, (61, 62, 63)
+COUNT, SEEDS = 300, (61, 62, 63)
+VAN = (3500, 0.36, 0.009, 4.5)
 
 
 def exported(tpm, seed, **options):
-    """Cycles as their file gives them back."""
+    """Whole rounds of cycles, as their file gives them back."""
+    trips = followable(tpm).size
     with tempfile.TemporaryDirectory() as folder:
-        cycles = pydcg.generate(tpm, COUNT, seed, target="fleet", **options)
+        cycles = pydcg.generate(
+            tpm, trips * max(COUNT // trips, 1), seed, target="fleet", **options
+        )
         return pydcg.load_cycles(*pydcg.export(cycles, Path(folder, "fleet.mat")))
 
 
-def errors(traces, trips):
+def errors(traces, trips, with_grade=False):
     """Vehicles × figures [%]."""
     pairs = [
-        [list(outside.fleet_figures(some, vehicle).values()) for some in (traces, trips)]
+        [
+            list(outside.fleet_figures(some, vehicle, with_grade).values())
+            for some in (traces, trips)
+        ]
         for vehicle in outside.VEHICLES.values()
     ]
     return np.array([100 * (np.divide(own, wanted) - 1) for own, wanted in pairs])
@@ -38,7 +49,7 @@ def show(label, values, trips):
 
 
 def worst(table):
-    return table[np.abs(table).argmax(axis=0), np.arange(table.shape[1])]
+    return table[np.nan_to_num(np.abs(table)).argmax(axis=0), np.arange(table.shape[1])]
 
 
 def fidelity(trips):
@@ -46,16 +57,54 @@ def fidelity(trips):
     fleets = [exported(tpm, seed) for seed in SEEDS]
     show("worst error [%]", worst(np.vstack([errors(f, trips) for f in fleets])), trips)
     if tpm.terrain is not None:
-        ratios = [
-            outside.energy_per_km(fleet, car, True) / outside.energy_per_km(trips, car, True)
-            for fleet in fleets
-            for car in outside.VEHICLES.values()
-        ]
-        climbs = [
-            np.sort([*map(outside.climb, some)])[[0, -1]].round() for some in (fleets[0], trips)
-        ]
-        print(f"  with grade: energy {100 * (max(ratios, key=lambda r: abs(r - 1)) - 1):+.1f} %")
-        print("  net climb {} m, in the trips {} m".format(*climbs))
+        show("with grade", worst(np.vstack([errors(f, trips, True) for f in fleets])), trips)
+    once = fleets[0][: len(trips)]
+    own, usual = (
+        outside.longest_shared(once, trips),
+        outside.longest_shared(trips[::2], trips[1::2]),
+    )
+    print(
+        f"  longest stretch shared with a trip {own} s, between two halves of the trips {usual} s"
+    )
+
+
+def totals(trips):
+    cycles = exported(pydcg.fit(trips, keep="totals"), SEEDS[0])
+    show("from totals alone [%]", worst(errors(cycles, trips)), trips)
+
+
+def vehicles(trips):
+    """Against a plain follower on the trips, on a level road."""
+    for limits in ({"max_power": 70}, {"max_power": 25}, {"max_power": 70, "max_speed": 70}):
+        van = pydcg.Vehicle(*VAN, **limits)
+        cycles = exported(pydcg.fit(trips), SEEDS[0], vehicle=van, grade=False)
+        seconds, kwh = np.sum([outside.followed(trip, VAN, **limits) for trip in trips], axis=0)
+        scale = sum(map(outside.kilometres, trips)) / sum(map(outside.kilometres, cycles))
+        time = scale * sum(cycle.duration for cycle in cycles) / seconds
+        energy = scale * sum(outside.power(c, VAN).clip(0).sum() for c in cycles) / 3600 / kwh
+        print(f"  a van with {limits}: time per km {time - 1:+.1%}, energy {energy - 1:+.1%}")
+
+
+def percentiles(trips):
+    """Of energy: against the trips', and with a length and a vehicle against another fleet's."""
+
+    def energies(traces, vehicle):
+        return np.array(
+            [outside.power(t, vehicle, t.grade is not None).clip(0).sum() for t in traces]
+        )
+
+    tpm, van = pydcg.fit(trips), {"duration": 1800, "vehicle": pydcg.Vehicle(*VAN, max_power=70)}
+    references = {"the trips": trips, "a van's half hours": exported(tpm, SEEDS[0], **van)}
+    for (label, fleet), options in zip(references.items(), ({}, van), strict=True):
+        vehicle, misses = VAN if options else outside.THESIS_CAR, []
+        for at in (5, 50, 95):
+            cycles = pydcg.generate(tpm, 5, SEEDS[1], percentiles={"energy": at}, **options)
+            wanted = np.percentile(energies(fleet, vehicle), at, method="hazen")
+            misses.append(np.abs(energies(cycles, vehicle) / wanted - 1).max())
+        print(
+            f"  percentiles 5, 50 and 95 of {label}: within "
+            + ", ".join(f"{m:.1%}" for m in misses)
+        )
 
 
 def fastsim(trips):
@@ -102,18 +151,19 @@ def halves(trips):
 
 def speed(trips):
     tpm = pydcg.fit(trips)
-    rows = np.resize(np.arange(len(tpm.driving)), 100_000)
-    large = dataclasses.replace(
-        tpm,
-        statistics=tpm.driving[rows],
-        fragments=tpm.fragments[:0],
-        traces=tpm.pooled.in_order(rows),
-    )
+    rows = np.resize(np.arange(tpm.trip_count), 100_000 if len(trips) > 100 else 1000)
+    large = dataclasses.replace(tpm, trips=tpm.trips.chosen(rows))
     peer, peer_steps = peer_walk(tpm)
-    for label, one in (("its TPM", tpm), ("100 000 trips", large)):
+    cases = {
+        "its TPM": (tpm, {"n": min(269, 20 * len(trips))}),
+        f"{len(rows)} trips": (large, {"n": min(269, 20 * len(trips))}),
+        "two minutes": (tpm, {"n": 300, "duration": 120}),
+        "ten hours": (tpm, {"n": 5, "duration": 36_000}),
+    }
+    for label, (one, options) in cases.items():
 
-        def job(one=one):
-            return pydcg.generate(one, 300, 1, target="fleet", grade=False, workers=1)
+        def job(one=one, options=options):
+            return pydcg.generate(one, seed=1, target="fleet", grade=False, workers=1, **options)
 
         peer_time, taken = fastest(peer, job, rounds=2)
         step = taken / sum(cycle.velocity.size for cycle in job())
@@ -123,8 +173,12 @@ def speed(trips):
 
 if __name__ == "__main__":
     warnings.simplefilter("ignore")
-    jobs = {job.__name__: job for job in (fidelity, fastsim, halves, speed)}
-    for name, trips in real_sets().items():
+    jobs = {
+        job.__name__: job
+        for job in (fidelity, totals, vehicles, percentiles, fastsim, halves, speed)
+    }
+    sets = real_sets() | {"dynamometer": pydcg.read_trips(SHARED / "data/dyno")}
+    for name, trips in sets.items():
         print(f"{name}, {len(trips)} trips")
         for job in sys.argv[1:] or jobs:
             jobs[job](trips)
