@@ -25,10 +25,10 @@ def days_of(traces):
     return np.array(rows)
 
 
-def compare(title, tpm, truth, vehicles, days):
+def compare(title, tpm, truth, vehicles, days, seeds=SEEDS):
     km, kwh = truth.percentiles().round(1).T
     print(f"{title}: {km} km, {kwh} kWh, {truth.trips.mean():.2f} trips")
-    for seed in SEEDS:
+    for seed in seeds:
         each = (pydcg.generate_days(tpm, days, seed=seed, number=k + 1) for k in range(vehicles))
         found = outside_days.Days(np.vstack([days_of(cycles) for cycles in each if cycles]))
         errors = 100 * (found.percentiles() / truth.percentiles() - 1)
@@ -49,7 +49,7 @@ def accuracy():
         (int(one.vehicle[4:]), (one.start - MONDAY).total_seconds(), *sums[one.trace])
         for one in population(traces, 60, 364, seed=11)
     ]
-    compare("An invented year", week, outside_days.Days(np.array(year)), vehicles=60, days=364)
+    compare("An invented year", week, outside_days.Days(np.array(year)), 60, 364, SEEDS[:1])
 
 
 def script(cycles, capacity):
