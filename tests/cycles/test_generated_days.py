@@ -263,6 +263,7 @@ def test_the_command_dask_and_the_toolbox_give_pythons_days(
     assert same_days(saved, generated)
     assert "exists" in command(*asked, code=1)
     from_files, direct = pydcg.battery_use("days_*.mat"), pydcg.battery_use(generated)
+    assert from_files.logged_days == 4 * 14
     assert from_files.interval(80) == pytest.approx(direct.interval(80))
 
     toolbox("made = pydcg.generateDays('tpm.mat', 14, 4, 'seed', 1); save -v7 made.mat made")
