@@ -1,63 +1,93 @@
-"""Pictures of each view of a running app: python scripts/screenshots.py URL FOLDER LOGS
+"""Pictures of each view of a running app: python scripts/screenshots.py URL FOLDER LOGS ROAD
 
-LOGS is a folder of logs with a fuel rate or an air flow. docs/app.png is laptop_speed.png.
+LOGS is a folder of dated logs with a fuel rate or an air flow, and ROAD is a road's file. Names of
+windows may follow, to take only those. docs/app.png is laptop_days_of_use.png.
 """
 
 import shutil
 import sys
+from pathlib import Path
 
 from playwright.sync_api import expect, sync_playwright
 
-WINDOWS = {"laptop": (1366, 740), "low": (1366, 625), "phone": (390, 844)}
+sys.path.append(str(Path(__file__).parents[1] / "tests"))
+from browsing import GROUP_OF, User
+
+WINDOWS = {"laptop": (1366, 820), "phone": (390, 844)}
+PURPOSES = ("The whole fleet", "A percentile", "One representative cycle", "A road", "Days of use")
+PATIENCE = 120_000  # [ms]
 
 
-def take_pictures(page, url, prefix, logs):
-    def picture(name):
-        page.wait_for_timeout(300)
-        expect(page.locator(".q-spinner")).to_have_count(0, timeout=60_000)
-        page.mouse.move(0, 0)
-        page.wait_for_timeout(500)
-        page.screenshot(path=f"{prefix}_{name}.png", full_page=prefix.endswith("phone"))
+class Photographer(User):
+    def __init__(self, page, prefix):
+        super().__init__(page)
+        self.prefix = prefix
 
-    page.goto(f"{url}?seed=4")
-    page.get_by_role("img", name="Speed").wait_for()
-    for tab in page.get_by_role("tab").filter(visible=True).all()[2:]:
-        tab.click()
-        picture(tab.inner_text().lower())
-    page.get_by_role("tab", name="Speed").click()
-    page.get_by_role("button", name="Download").click()
-    picture("download")
-    page.keyboard.press("Escape")
-    for number, purpose in enumerate(page.get_by_role("radio").all()):
-        purpose.click()
-        picture(f"purpose{number}")
-    page.get_by_label("Number", exact=True).fill("ten")
-    page.keyboard.press("Enter")
-    picture("error")
-    page.get_by_role("button", name="Undo changes").click()
-    page.get_by_role("tab", name="Measured driving").click()
-    picture("no_files")
-    page.locator("input[webkitdirectory]").set_input_files(logs)
-    page.get_by_role("img", name="Before and after").wait_for()
-    page.wait_for_timeout(2000)
-    picture("files")
-    page.get_by_role("img", name="Before and after").scroll_into_view_if_needed()
-    picture("file")
-    page.get_by_role("button", name="Fit").click()
-    page.get_by_role("button", name="Save TPM").wait_for()
-    page.get_by_role("tab", name="Fuel").click()
-    picture("fuel")
-    for topic in ("Validation", "Vehicle"):
-        page.locator(".fold").get_by_text(topic, exact=True).click()
-    picture("unfolded")
-    page.locator(".q-field", has_text="Your own variables").click()
-    picture("variables")
+    def take(self, name):
+        self.page.wait_for_timeout(300)
+        expect(self.page.locator(".q-spinner")).to_have_count(0)
+        self.page.mouse.move(0, 0)
+        self.page.wait_for_timeout(300)
+        path = f"{self.prefix}_{name.lower().replace(' ', '_')}.png"
+        self.page.screenshot(path=path, full_page=self.prefix.endswith("phone"))
+
+    def take_tab(self, name):
+        self.tab(name)
+        self.take(name)
+
+
+def of_cycles(user, road):
+    user.sees("Typical trips", "seed 4")
+    user.take("typical")
+    for tab in (*(tab for tab in GROUP_OF if tab not in ("Battery", "Fuel")), "Code"):
+        user.take_tab(tab)
+    for seed, purpose in enumerate(PURPOSES, 5):
+        user.purpose(purpose)
+        if purpose == "A road":
+            user.sees("Add a leg")
+            user.fill(Length=0)
+            user.click("Generate")
+            user.take("error")
+            user.fill(Seed=seed)
+            user.page.locator("input.road").set_input_files(road)
+            user.sees(f"seed {seed}")
+        else:
+            user.generate(seed)
+        user.take(purpose)
+    user.unfold("Charging")
+    user.take_tab("Battery")
+    user.open_downloads()
+    user.take("download")
+    user.page.keyboard.press("Escape")
+
+
+def of_measured_driving(user, logs):
+    user.purpose("Typical trips")
+    user.tab("Measured driving")
+    user.take("no files")
+    user.page.locator("input[webkitdirectory]").set_input_files(logs)
+    user.picture("Before and after").wait_for()
+    expect(user.text("Reading…")).to_be_hidden()
+    user.unfold("Which trips")
+    user.fill(From_hour=6, To_hour=20)
+    user.take("files")
+    user.click("Fit")
+    user.click("Save TPM")
+    user.take("save")
+    user.page.keyboard.press("Escape")
+    user.take_tab("Fuel")
 
 
 if __name__ == "__main__":
-    url, folder, logs = sys.argv[1:]
+    url, folder, logs, road, *windows = sys.argv[1:]
+    expect.set_options(timeout=PATIENCE)
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        for device, (width, height) in WINDOWS.items():
+        for window in windows or WINDOWS:
+            width, height = WINDOWS[window]
             page = browser.new_page(viewport={"width": width, "height": height})
-            take_pictures(page, url, f"{folder}/{device}", logs)
+            page.set_default_timeout(PATIENCE)
+            page.goto(f"{url}?seed=4")
+            user = Photographer(page, f"{folder}/{window}")
+            of_cycles(user, road)
+            of_measured_driving(user, logs)

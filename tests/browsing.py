@@ -11,6 +11,14 @@ from types import SimpleNamespace
 
 from playwright.sync_api import expect
 
+GROUPS = {
+    "Each cycle": ("Speed", "Together", "Standards", "Checks"),
+    "Sizing": ("Energy", "Loads", "Battery", "Fuel"),
+    "Likeness": ("Fidelity", "SAFD"),
+    "Diagnostics": ("Validation", "Table", "Clusters", "Regression", "Coverage"),
+}
+GROUP_OF = {tab: group for group, tabs in GROUPS.items() for tab in tabs}
+
 
 @contextlib.contextmanager
 def running_app(home, **variables):
@@ -82,7 +90,17 @@ class User:
         expect(radio).to_be_checked()
 
     def tab(self, name):
-        self.page.get_by_role("tab", name=name, exact=True).click()
+        """Opens the tab's group first, where it has one."""
+        for title in dict.fromkeys([GROUP_OF.get(name, name), name]):
+            self.page.get_by_role("tab", name=title, exact=True).click()
+
+    def figure(self, label):
+        """The number in one of the tiles."""
+        return self.page.locator(".tile", has_text=label).filter(visible=True).locator(".value")
+
+    def answer(self, files, choice):
+        question = self.page.locator(".question", has_text=files)
+        question.get_by_role("button", name=re.compile(f"^{re.escape(choice)}")).click()
 
     def picture(self, name):
         return self.page.get_by_role("img", name=name)

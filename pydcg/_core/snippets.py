@@ -3,7 +3,18 @@
 import math
 import re
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from typing import Any
+
+
+@dataclass(frozen=True)
+class Variable:
+    """The result of an earlier line. It is written as its bare name, in lower case."""
+
+    name: str
+
+    def __repr__(self) -> str:
+        return self.name
 
 
 def _plain(value: Any) -> Any:
@@ -35,11 +46,17 @@ def matlab_literal(value: Any) -> str:
         escaped = re.sub(r"[\x00-\x1f]", lambda found: f"' char({ord(found[0])}) '", quoted)
         return quoted if escaped == quoted else f"[{escaped}]"
     if isinstance(value, Mapping):
-        return f"struct({', '.join(matlab_literal(x) for pair in value.items() for x in pair)})"
+        return f"struct({', '.join(_matlab_field(x) for pair in value.items() for x in pair)})"
     if isinstance(value, list | tuple):
         items = ", ".join(map(matlab_literal, value))
         return f"[{items}]" if value and isinstance(value[0], int | float) else f"{{{items}}}"
     return str(value).lower().removesuffix(".0")
+
+
+def _matlab_field(value: Any) -> str:
+    """An argument of `struct`, which would make a struct array from a bare cell array."""
+    literal = matlab_literal(value)
+    return f"{{{literal}}}" if literal.startswith("{") else literal
 
 
 def python_call(verb: str, leading: Sequence[str], options: Mapping[str, Any]) -> str:

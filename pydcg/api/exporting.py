@@ -20,6 +20,7 @@ from pydcg.io import mat
 from pydcg.io.exports.days import PER, DayExport, periods_of
 from pydcg.io.exports.formats import FORMATS
 from pydcg.io.exports.job import Export, check_room, has_grade
+from pydcg.io.exports.names import identifier
 from pydcg.io.exports.tables import write_rows, write_table
 from pydcg.io.exports.traces import Trace
 from pydcg.io.files import as_path, check_writable, picture_format, quietly
@@ -41,6 +42,7 @@ __all__ = [
     "export",
     "files_of",
     "holds_cycles",
+    "identifier",
     "load_cycles",
     "picture_format",
     "planned",

@@ -3,9 +3,10 @@
 import threading
 
 from pydcg.figures import views
-from pydcg.figures.battery import battery_view
+from pydcg.figures.battery import battery_view, plot_days_covered, plot_state_of_charge
 from pydcg.figures.fuel import fuel_view
 from pydcg.figures.loads import loads_view
+from pydcg.figures.roads import road_view
 from pydcg.figures.style import BLUE, COLOURS, ORANGE
 
 __all__ = [
@@ -16,6 +17,9 @@ __all__ = [
     "battery_view",
     "fuel_view",
     "loads_view",
+    "plot_days_covered",
+    "plot_state_of_charge",
+    "road_view",
     "views",
 ]
 

@@ -1,4 +1,4 @@
-"""Charts of signals over time, which show values under the pointer and zoom by dragging."""
+"""Charts of lines, which show values under the pointer and zoom by dragging."""
 
 from collections.abc import Sequence
 from typing import Any, NamedTuple
@@ -9,7 +9,7 @@ from nicegui import ui
 from pydcg._core.arrays import Floats
 from pydcg.app import widgets
 
-SPEED = "Speed [km/h]"
+SPEED, TIME = "Speed [km/h]", "Time [s]"
 
 # Dragging selects a span from the start, but not on a touch screen, where it must scroll the page.
 _START_ZOOMING = """() => {
@@ -24,7 +24,7 @@ _TOP, _BOTTOM, _GAP = 30, 44, 16  # [px]
 
 
 class Line(NamedTuple):
-    """Rows of time [s] and value, of which NaN breaks the line. `axis` is its panel's title."""
+    """Rows of x and y, of which NaN breaks the line. `axis` is its panel's title."""
 
     name: str
     points: Floats
@@ -39,8 +39,11 @@ def line_of(name: str, time: Floats, values: Floats, colour: str, **style: Any) 
     return Line(name, np.column_stack([time[: values.size], values]), colour, **style)
 
 
-def time_chart(label: str, lines: Sequence[Line], height: int = 250) -> None:
-    """One panel for each axis. The first is `height` pixels high, and the others are lower."""
+def line_chart(label: str, lines: Sequence[Line], height: int = 250, along: str = TIME) -> None:
+    """One panel for each axis. The first is `height` pixels high, and the others are lower.
+
+    `along` is the title of the horizontal axis, which the panels share.
+    """
     axes = list(dict.fromkeys(line.axis for line in lines))
     heights = [height, *[height // 3] * (len(axes) - 1)]
     tops = _TOP + np.cumsum([0, *(one + _GAP for one in heights)])
@@ -65,7 +68,7 @@ def time_chart(label: str, lines: Sequence[Line], height: int = 250) -> None:
             {"left": 52, "right": 16, "top": int(top), "height": own, "outerBoundsMode": "none"}
             for top, own in zip(tops, heights, strict=False)
         ],
-        "xAxis": [_time_axis(panel, panel == panels[-1]) for panel in panels],
+        "xAxis": [_shared_axis(along, panel, panel == panels[-1]) for panel in panels],
         "yAxis": [
             {**_titled(axis, 36), "gridIndex": panel, "splitNumber": 3 if panel else 5}
             for panel, axis in enumerate(axes)
@@ -91,18 +94,24 @@ def _titled(title: str, gap: int) -> dict[str, Any]:
     return {"type": "value", "name": title, "nameLocation": "middle", "nameGap": gap}
 
 
-def _time_axis(panel: int, is_lowest: bool) -> dict[str, Any]:
-    return _titled("Time [s]" if is_lowest else "", 26) | {
+def _shared_axis(title: str, panel: int, is_lowest: bool) -> dict[str, Any]:
+    return _titled(title if is_lowest else "", 26) | {
         "gridIndex": panel,
         "max": "dataMax",
         "axisLine": {"onZero": False},
         "axisLabel": {"show": is_lowest, "hideOverlap": True, "showMaxLabel": False},
-        "axisPointer": {"label": {":formatter": "at => `${+at.value.toFixed(1)} s`"}},
+        "axisPointer": {
+            "label": {":formatter": f"at => `${{+at.value.toFixed(1)}} {_unit_in(title)}`"}
+        },
     }
 
 
+def _unit_in(title: str) -> str:
+    return title.partition("[")[2].rstrip("]")
+
+
 def _series(line: Line, panel: int) -> dict[str, Any]:
-    unit = line.axis.partition("[")[2].rstrip("]")
+    unit = _unit_in(line.axis)
     return {
         "type": "line",
         "name": line.name,

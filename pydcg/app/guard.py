@@ -4,7 +4,7 @@ from starlette.datastructures import Headers
 from starlette.responses import PlainTextResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from pydcg.api.workbench.logs import MAX_BYTES
+from pydcg.app.workbench.files import MAX_BYTES
 
 _ENVELOPE = 2**20  # around the files of a request [bytes]
 _POLICY = (

@@ -6,11 +6,11 @@ from pathlib import Path
 from nicegui import events, ui
 
 from pydcg.api.pictures import BLUE
-from pydcg.api.workbench.origin import Origin
 from pydcg.app.cycles.view import CyclesView
 from pydcg.app.measured.view import MeasuredView
 from pydcg.app.status import Status
-from pydcg.app.work import Address, Work
+from pydcg.app.workbench.origin import Origin
+from pydcg.app.workbench.work import Address, Work
 
 _CYCLES, _MEASURED = "cycles", "measured"
 _REPORT_MOVES = (

@@ -9,10 +9,10 @@ from starlette.requests import Request
 
 from pydcg._core.errors import InputError
 from pydcg.app.guard import Guard
-from pydcg.app.library import Library
-from pydcg.app.measured import uploads
 from pydcg.app.page import Page
-from pydcg.app.work import Address, Works
+from pydcg.app.uploads import zones
+from pydcg.app.workbench.library import Library
+from pydcg.app.workbench.work import Address, Works
 
 _HOST = "127.0.0.1"
 
@@ -40,7 +40,7 @@ def serve(port: int, folder: Path, open_browser: bool) -> None:
         ui.context.client.on_delete(lambda: works.leave(work))
         Page(work, address)
 
-    app.include_router(uploads.routes(works))
+    app.include_router(zones.routes(works))
     app.on_shutdown(works.close)
     app.add_middleware(Guard, port=port)
     print(f"pydcg runs at http://{_HOST}:{port}/ and stops on Ctrl-C.", flush=True)

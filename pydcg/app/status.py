@@ -11,7 +11,6 @@ from numba.core import event
 
 from pydcg._core.errors import Error
 from pydcg._core.parallel import HEARTBEAT, Progress
-from pydcg.api.workbench.wording import in_labels
 from pydcg.app import widgets
 
 Value = TypeVar("Value")
@@ -45,8 +44,8 @@ class Status(ui.column):
         box.bind_visibility_from(self._error, "text", bool)
 
     def fail(self, error: object) -> None:
-        """Show an error, in the page's own words."""
-        self._error.text = in_labels(error)
+        """Show an error."""
+        self._error.text = str(error)
 
     def dismiss(self) -> None:
         """Take the error away."""
@@ -54,10 +53,13 @@ class Status(ui.column):
 
 
 class Job:
-    """One kind of work on a thread, with its progress and a button that stops it."""
+    """One kind of work on a thread, with its progress and a button that stops it.
 
-    def __init__(self, status: Status) -> None:
-        self._status = status
+    `point_to` marks the fields that an error is about, and gives the message to show.
+    """
+
+    def __init__(self, status: Status, point_to: Callable[[Error], str]) -> None:
+        self._status, self._point_to = status, point_to
         self._cancelled = threading.Event()
         with status, widgets.row().classes("bg-white").props("role=status") as self._box:
             with ui.column().classes("grow gap-1"):
@@ -92,7 +94,7 @@ class Job:
         if cancelled.is_set() or task.cancelled():
             return None
         if isinstance(error := task.exception(), Error):
-            self._status.fail(error)
+            self._status.fail(self._point_to(error))
             return None
         if error is not None:
             self._status.fail(f"{doing} met a fault in pydcg, which the terminal shows: {error!r}")
@@ -102,6 +104,6 @@ class Job:
         self._box.visible = True
         self._bar.value = done / total
         self._bar.props["indeterminate"] = done == 0
-        self._label.text = (f"{doing}: {done:,} of {total:,}" if total > 1 else f"{doing}…") + (
-            "  pydcg is compiling its code for this. That happens only once." * compiles
-        )
+        self._label.text = f"{doing}: {done:,} of {total:,}" if total > 1 else f"{doing}…"
+        if compiles:
+            self._label.text += "  pydcg is compiling its code for this. That happens only once."

@@ -1,11 +1,11 @@
 """Small parts that several panels use."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any
 
 from nicegui import ui
 
 from pydcg._core.markup import html_table
-from pydcg.api.workbench.wording import in_labels
 
 
 def row() -> ui.row:
@@ -31,7 +31,7 @@ def message(colour: str, text: str = "") -> ui.label:
 
 def lines(notes: Iterable[str]) -> str:
     """The library's warnings as one text, each once."""
-    return "\n".join(dict.fromkeys(map(in_labels, notes)))
+    return "\n".join(dict.fromkeys(filter(None, notes)))
 
 
 def table(headers: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
@@ -44,6 +44,22 @@ def icon_button(icon: str, label: str) -> ui.button:
     button = ui.button(icon=icon).props("flat round dense")
     button.props.update({"aria-label": label, "title": label})
     return button
+
+
+def on_single_click(button: ui.button, action: Callable[[], Any]) -> None:
+    """Ignore a double click's second half, which would hit what has moved under the pointer."""
+    button.on("click", action, js_handler="event => event.detail < 2 && emit()")
+
+
+def tile(label: str, value: str, unit: str = "", note: str = "") -> None:
+    """One figure in a row of figures."""
+    with ui.column().classes("tile gap-0"):
+        ui.label(label).classes("text-xs text-gray-600")
+        with ui.row(align_items="baseline").classes("gap-x-1 gap-y-0"):
+            ui.label(value).classes("value tabular-nums")
+            ui.label(unit)
+        if note:
+            ui.label(note).classes("text-xs text-gray-600")
 
 
 def help_above(text: str) -> None:

@@ -1,9 +1,9 @@
 import pytest
 
 import pydcg
-from pydcg.api.workbench.origin import Origin
-from pydcg.app.library import Library
-from pydcg.app.work import Address, Works
+from pydcg.app.workbench.library import Library
+from pydcg.app.workbench.origin import Origin
+from pydcg.app.workbench.work import Address, Works
 
 
 @pytest.mark.parametrize("name", ["..", "../x", "/etc/x", "a\\b", "C:x", "%2F", "å 道", ".hidden"])

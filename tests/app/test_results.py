@@ -10,7 +10,7 @@ from support import same_cycles
 
 import pydcg
 from pydcg.api.exporting import FORMATS
-from pydcg.api.workbench.downloads import DOWNLOADS
+from pydcg.app.workbench.downloads import DOWNLOADS
 
 URBAN = "?tpm=urban&n=3&seed=1"  # the fixture `cycles`
 

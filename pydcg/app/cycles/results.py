@@ -1,4 +1,4 @@
-"""The panel that shows a result, one cycle and one tab at a time."""
+"""The panel that shows a result, one tab at a time."""
 
 import asyncio
 import threading
@@ -8,58 +8,59 @@ from typing import Any
 from nicegui import ui
 
 from pydcg._core.errors import Error, collecting_warnings
-from pydcg._core.markup import shown
-from pydcg.api.workbench.purposes import PURPOSES
-from pydcg.api.workbench.result import Result
 from pydcg.app import widgets
 from pydcg.app.cycles.downloads import DownloadMenu
-from pydcg.app.cycles.tabs import TABS, Part, note
+from pydcg.app.cycles.parts import Part, note
+from pydcg.app.cycles.picker import CyclePicker
+from pydcg.app.cycles.tabs import GROUP_OF, GROUPS, TABS
 from pydcg.app.status import Status
+from pydcg.app.workbench.purposes import PURPOSES
+from pydcg.app.workbench.result import Result
 
 _FIRST_TAB = next(iter(TABS))
+_TAB_BAR = "dense no-caps align=left active-color=primary outside-arrows mobile-arrows"
 
 
-class Results(ui.column):
-    """The stepper, the key figures, the tabs and the downloads."""
+class Results(ui.card):
+    """The title with the vehicle, the downloads, and the tabs in their groups."""
 
     def __init__(self, status: Status, on_move: Callable[[], Any]) -> None:
         super().__init__()
         self._on_move = on_move
         self._result: Result | None = None
-        self._number, self._tab = 0, _FIRST_TAB
+        self._tab = _FIRST_TAB
         self._drawings, self._working = 0, threading.Lock()
-        self._drawn: dict[tuple[str, int | None], list[Part]] = {}
-        self.classes("w-full gap-3").visible = False
-        with self, ui.card().classes("w-full gap-2 py-3"):
-            with ui.row(align_items="center").classes("w-full gap-x-2 gap-y-1"):
-                with ui.row(wrap=False, align_items="center").classes("gap-1"):
-                    self._steppers = [self._stepper("chevron_left", "Previous cycle", -1)]
-                    self._title = ui.label().classes("text-lg font-semibold whitespace-nowrap")
-                    self._steppers.append(self._stepper("chevron_right", "Next cycle", 1))
-                self._origin = widgets.caption().classes(
-                    "md:grow md:basis-0 max-md:order-last max-md:w-full"
-                )
-                self._downloads = DownloadMenu(status, lambda: self._result).classes("ml-auto")
-            self._figures = ui.element().classes("w-full grid grid-cols-3 md:grid-cols-6 gap-2")
-        with self, ui.card().classes("w-full gap-2 pt-1 max-md:px-2"):
-            with ui.tabs(on_change=self._choose_tab) as self._tabs:
-                self._headers = {name: ui.tab(name).classes("px-2") for name in TABS}
-            self._tabs.classes("w-full").props(
-                "dense no-caps align=left active-color=primary outside-arrows mobile-arrows"
-            )
+        self._drawn: dict[str, list[Part]] = {}
+        self.classes("w-full gap-2 pt-3 max-md:px-2").visible = False
+        with self:
+            with ui.row(wrap=False, align_items="start").classes("w-full gap-2"):
+                with ui.column().classes("grow gap-0"):
+                    with ui.row(align_items="baseline").classes("gap-x-3 gap-y-0"):
+                        self._title = ui.label().classes("text-lg font-semibold")
+                        self._origin = widgets.caption()
+                    self._vehicle = widgets.caption()
+                self._downloads = DownloadMenu(status).classes("shrink-0")
+            with ui.tabs(on_change=self._choose_group).props(_TAB_BAR) as self._groups:
+                for group in GROUPS:
+                    ui.tab(group).classes("px-3")
+            self._groups.classes("groups w-full")
+            with ui.tabs(on_change=self._choose_tab).props(_TAB_BAR) as self._tabs:
+                self._headers = {name: ui.tab(name).classes("px-3") for name in TABS}
+            self._tabs.classes("pills w-full").props("indicator-color=transparent")
+            self._picker = CyclePicker(self._draw)
             self._view = ui.column().classes("w-full gap-2 min-h-64")
 
     @property
     def place(self) -> tuple[str, str]:
-        """The tab and the cycle's number as an address holds them: empty for the first."""
-        tab = "" if self._tab == _FIRST_TAB else self._tab
-        return tab, str(self._number + 1) if self._number else ""
+        """The tab and the cycle's number as an address holds them. Each is empty for the first."""
+        index = self._picker.index
+        return "" if self._tab == _FIRST_TAB else self._tab, str(index + 1) if index else ""
 
     @place.setter
     def place(self, place: tuple[str, str]) -> None:
         tab, number = place
         self._tab = tab if tab in TABS else _FIRST_TAB
-        self._number = max(int(number[:9]) - 1, 0) if number.isdecimal() else 0
+        self._picker.index = max(int(number[:9]) - 1, 0) if number.isdecimal() else 0
 
     def clear_view(self) -> None:
         """Show nothing, until there is a result again."""
@@ -68,67 +69,67 @@ class Results(ui.column):
     def mark_outdated(self, is_outdated: bool) -> None:
         """An outdated result is pale, and cannot be downloaded."""
         self._downloads.enabled = not is_outdated
-        for part in (self._figures, self._view):
+        for part in (self._picker, self._view):
             part.classes(**{"add" if is_outdated else "remove": "outdated"})
 
     async def show(self, result: Result) -> None:
         """Show a result, at the present `place`."""
         self._result, self._drawn, self.visible = result, {}, True
-        for name, tab in TABS.items():
-            self._headers[name].visible = tab.applies(result)
-        if not self._headers[self._tab].visible:
-            self._tab = _FIRST_TAB
-        for stepper in self._steppers:
-            stepper.visible = len(result.cycles) > 1
-        purpose = PURPOSES[result.purpose].title
-        self._origin.text = f"{purpose}. TPM {result.origin.tpm.name}, seed {result.texts['seed']}"
-        self._tabs.value = self._tab
-        await self._step(0)
+        purpose, count = PURPOSES[result.purpose], len(result.cycles)
+        self._title.text = purpose.title
+        self._origin.text = (
+            f"{count:,} {purpose.noun}{'s' * (count > 1)}. "
+            f"TPM {result.origin.tpm.name}, seed {result.texts['seed']}"
+        )
+        self._vehicle.text = f"Vehicle: {result.vehicle_name}"
+        self._downloads.offer(result)
+        self._picker.show(result.cycles, purpose.noun)
+        await self._open(self._tab if TABS[self._tab].applies(result) else _FIRST_TAB)
 
-    def _stepper(self, icon: str, label: str, step: int) -> ui.button:
-        return widgets.icon_button(icon, label).on_click(lambda: self._step(step))
-
-    async def _step(self, step: int) -> None:
-        if (result := self._result) is None:
-            return
-        self._number = (self._number + step) % len(result.cycles)
-        self._title.text = f"Cycle {self._number + 1} of {len(result.cycles)}"
-        with self._figures.clear():
-            for label, value in result.summary(result.cycles[self._number]).items():
-                with ui.column().classes("gap-0 px-2 py-1 rounded bg-slate-50"):
-                    ui.label(label).classes("text-xs text-gray-500")
-                    ui.label(shown(value)).classes("text-lg tabular-nums")
-        await self._draw(result)
+    async def _choose_group(self) -> None:
+        if (group := str(self._groups.value)) != GROUP_OF[self._tab]:
+            await self._open(next(iter(GROUPS[group])))
 
     async def _choose_tab(self) -> None:
-        if self._result is not None and self._tabs.value != self._tab:
-            self._tab = str(self._tabs.value)
-            await self._draw(self._result)
+        if self._tabs.value != self._tab:
+            await self._open(str(self._tabs.value))
 
-    async def _draw(self, result: Result) -> None:
+    async def _open(self, tab: str) -> None:
+        if self._result is None:
+            return
+        self._tab, group = tab, GROUP_OF[tab]
+        for name, header in self._headers.items():
+            header.visible = name in GROUPS[group] and TABS[name].applies(self._result)
+        self._groups.value, self._tabs.value = group, tab
+        self._tabs.visible = len(GROUPS[group]) > 1
+        self._picker.visible = TABS[tab].is_of_one_cycle
+        await self._draw()
+
+    async def _draw(self) -> None:
         """The old content goes at once, so that it never stands under the new title."""
+        if (result := self._result) is None:
+            return
         self._on_move()
         self._drawings += 1
-        drawing, tab, drawn = self._drawings, TABS[self._tab], self._drawn
-        number = self._number
-        key = self._tab, None if tab.is_of_all else number
+        drawing, name, drawn = self._drawings, self._tab, self._drawn
+        tab, cycle = TABS[name], result.cycles[self._picker.index]
 
-        def parts() -> list[Part]:
+        def work_out() -> list[Part]:
             with self._working, collecting_warnings() as warnings:
-                if drawing != self._drawings:  # the user has moved on
+                if drawing != self._drawings:  # The user has moved on.
                     return []
                 try:
-                    made = list(tab.parts(result, result.cycles[number]))
+                    parts = list(tab.parts(result, cycle))
                 except Error as error:
-                    made = [note(str(error))]
-            drawn[key] = [note(*warnings), *made]
-            return drawn[key]
+                    parts = [note(str(error))]
+            parts.insert(0, note(*(one for one in warnings if one not in result.notes)))
+            if not tab.is_of_one_cycle:
+                drawn[name] = parts
+            return parts
 
         with self._view.clear():
             ui.spinner(size="lg").classes("m-auto mt-24")
-        content = drawn.get(key) or await asyncio.to_thread(parts)
-        if not tab.is_of_all:
-            drawn.pop(key, None)
+        content = drawn.get(name) or await asyncio.to_thread(work_out)
         if drawing == self._drawings:
             with self._view.clear():
                 for part in content:

@@ -1,74 +1,40 @@
-"""What each tab shows. Its parts are worked out on a thread, and then put on the page."""
+"""The tabs in their groups, and what each tab shows."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable
 from functools import partial
 from itertools import cycle as repeating
 from typing import NamedTuple
 
-from matplotlib.figure import Figure
 from nicegui import ui
 
 from pydcg.api import assessing
-from pydcg.api.assessing import (
-    CLASS_HEADERS,
-    FIDELITY_HEADERS,
-    RULE_HEADERS,
-    TABLE_HEADERS,
-)
+from pydcg.api.assessing import CLASS_HEADERS, RULE_HEADERS, TABLE_HEADERS
+from pydcg.api.checks import checks_of
 from pydcg.api.generating import STANDARDS, Cycle, standard_cycle, validated_on
-from pydcg.api.pictures import COLOURS, DRAWING, fuel_view, views
+from pydcg.api.pictures import COLOURS, battery_view, fuel_view, loads_view, views
+from pydcg.api.quantities import MEANINGS, acceleration_of
 from pydcg.api.sizing import ENERGY_HEADERS
-from pydcg.api.workbench.checks import checks_of, verdict
-from pydcg.api.workbench.code import LANGUAGES, code_of
-from pydcg.api.workbench.purposes import MEANINGS
-from pydcg.api.workbench.result import Result, acceleration_of
-from pydcg.api.workbench.wording import in_labels
 from pydcg.app import widgets
-from pydcg.app.charts import line_of, time_chart
-
-Part = Callable[[], object]
-Parts = Iterator[Part]
+from pydcg.app.charts import line_chart, line_of
+from pydcg.app.cycles.answer_tab import answer_parts
+from pydcg.app.cycles.parts import Parts, note, picture, speed_lines, table, text
+from pydcg.app.workbench.code import LANGUAGES, code_of
+from pydcg.app.workbench.purposes import PURPOSES
+from pydcg.app.workbench.result import Result
 
 _BLUE, _ORANGE, _GREEN, *_ = COLOURS
-_MOST_TOGETHER = 10
 _USUAL_STANDARD = "wltc3b"
 
 
 class Tab(NamedTuple):
-    """A tab's parts, whether they are the same for every cycle, and for which results it is."""
+    """A tab's parts, whether they are of one chosen cycle, and which results have the tab."""
 
     parts: Callable[[Result, Cycle], Parts]
-    is_of_all: bool = True
+    is_of_one_cycle: bool = False
     applies: Callable[[Result], bool] = lambda _: True
 
 
-def note(*warnings: str) -> Part:
-    """Warnings; nothing without any."""
-    return partial(widgets.message, "amber", widgets.lines(filter(None, warnings)))
-
-
-def _text(text: str) -> Part:
-    return lambda: text and widgets.caption(in_labels(text))
-
-
-def _table(headers: Sequence[str], rows: Iterable[Sequence[object]]) -> Part:
-    return partial(widgets.table, headers, list(rows))
-
-
-def _picture(label: str, draw: Callable[..., Figure], *results: object) -> Part:
-    with DRAWING:
-        address = views.data_url(draw(*results))
-
-    def show() -> None:
-        with ui.element().classes("w-full overflow-x-auto"):
-            image = ui.element("img").classes("w-full min-w-[44rem] max-w-[54rem] mx-auto")
-            image.props.update(src=address, alt=label)
-        widgets.caption("Swipe the figure sideways for the rest.").classes("text-xs md:hidden")
-
-    return show
-
-
-def _speed(result: Result, cycle: Cycle) -> Parts:
+def _speed(_: Result, cycle: Cycle) -> Parts:
     time = cycle.time
     lines = [
         line_of("Speed", time, cycle.speed, _BLUE),
@@ -76,41 +42,22 @@ def _speed(result: Result, cycle: Cycle) -> Parts:
     ]
     if cycle.grade is not None:
         lines.append(line_of("Grade", time, 100 * cycle.grade, _GREEN, axis="Grade [%]"))
-    yield partial(time_chart, "Speed", lines, 215)
-    yield _text(result.stands_for)
+    yield partial(line_chart, "Speed", lines, 190)
+    if cycle.start is not None:
+        yield text(
+            f"Vehicle {cycle.labels['vehicle']} starts this trip on {cycle.start:%A at %H:%M}."
+        )
 
 
 def _together(result: Result, _: Cycle) -> Parts:
-    some = zip(result.cycles[:_MOST_TOGETHER], repeating(COLOURS))
-    lines = [line_of(f"Cycle {k}", c.time, c.speed, ink) for k, (c, ink) in enumerate(some, 1)]
-    yield partial(time_chart, "Together", lines)
+    noun = PURPOSES[result.purpose].noun
+    lines = speed_lines(result.cycles, noun)
+    yield partial(line_chart, "Together", lines)
     if len(lines) < len(result.cycles):
-        yield _text(f"These are the first {len(lines)} of {len(result.cycles):,} cycles.")
-    rows = [(k, *result.summary(c).values()) for k, c in enumerate(result.cycles[: len(lines)], 1)]
-    yield _table(["Cycle", *result.summary(result.cycles[0])], rows)
-
-
-def _fidelity(result: Result, _: Cycle) -> Parts:
-    rows = result.fidelity()
-    yield _text(result.stands_for)
-    yield _text(rows.verdict)
-    yield _picture("Fidelity", views.fidelity, rows)
-    yield _table(FIDELITY_HEADERS, rows.table())
-    yield _text(result.vehicle_in_words())
-
-
-def _validation(result: Result, cycle: Cycle) -> Parts:
-    unbanded = "This cycle is not judged by bands. The figure shows where it lies among the trips."
-    yield _text(validated_on([cycle]) or unbanded)
-    yield _picture("Validation", views.validation, [cycle], result.origin.tpm)
-
-
-def _variables(_: Result, cycle: Cycle) -> Parts:
-    yield _text(validated_on([cycle]))
-    rows = cycle.validation.table() if cycle.validation else []
-    meanings = (MEANINGS.get(str(row[1]), "").partition(" [")[0] for row in rows)
-    explained = ((*row, text) for row, text in zip(rows, meanings, strict=True))
-    yield _table((*TABLE_HEADERS, "Meaning"), explained)
+        yield text(f"These are the first {len(lines)} of {len(result.cycles):,} {noun}s.")
+    summaries = [cycle.summary() for cycle in result.cycles[: len(lines)]]
+    rows = [(number, *summary.values()) for number, summary in enumerate(summaries, 1)]
+    yield table([noun.capitalize(), *summaries[0]], rows)
 
 
 def _standards(result: Result, cycle: Cycle) -> Parts:
@@ -118,50 +65,95 @@ def _standards(result: Result, cycle: Cycle) -> Parts:
     for (name, title), colour in zip(STANDARDS.items(), repeating(COLOURS[1:])):
         other, is_shown = standard_cycle(name), name == _USUAL_STANDARD
         lines.append(line_of(title, other.time, other.speed, colour, is_shown=is_shown, width=1))
-    yield _text("Click a standard cycle's name to set it beside this cycle.")
-    yield partial(time_chart, "Standards", lines, 195)
-    yield _table(*assessing.cycle_table(cycle, result.origin.tpm, vehicle=result.vehicle))
-    yield _text(result.vehicle_in_words())
+    yield text("Click a standard cycle's name to set it beside this cycle.")
+    yield partial(line_chart, "Standards", lines, 195)
+    yield table(*assessing.cycle_table(cycle, result.origin.tpm, vehicle=cycle.vehicle))
 
 
-def _safd(result: Result, _: Cycle) -> Parts:
-    yield _text("The share of time at each speed and acceleration, for the trips and all cycles.")
-    yield _picture("SAFD", views.safd, result.cycles, result.origin.tpm)
+def _checks(result: Result, cycle: Cycle) -> Parts:
+    checklists = checks_of(cycle, result.origin.tpm)
+    passed = [rule.passed for checklist in checklists.values() for rule in checklist.rules]
+    if not passed:
+        yield note("This TPM lacks its trips' extremes, so there is nothing to check against.")
+    elif all(passed):
+        yield partial(widgets.message, "green", f"This cycle passes all {len(passed)} checks.")
+    else:
+        yield note(f"This cycle fails {passed.count(False)} of {len(passed)} checks.")
+    for title, checklist in checklists.items():
+        yield partial(widgets.heading, title)
+        yield table(RULE_HEADERS, checklist.table())
 
 
 def _energy(result: Result, _: Cycle) -> Parts:
-    yield _text(f"Over all the cycles. {result.vehicle_in_words()}\n{result.fuel_model_in_words()}")
-    rows = ((str(name).replace("_", " "), *values) for name, *values in result.energy().table())
-    yield _table(ENERGY_HEADERS, rows)
+    energy = result.energy
+    yield text(result.origin.fuel_model_in_words())
+    if len(result.cycles) > 1:
+        yield partial(widgets.heading, f"Percentiles of the {PURPOSES[result.purpose].noun}s")
+        yield table(*energy.percentile_table())
+        yield text(energy.basis)
+    yield partial(widgets.heading, "Means")
+    yield table(ENERGY_HEADERS, energy.table())
+
+
+def _loads(result: Result, _: Cycle) -> Parts:
+    loads = result.loads
+    yield text(f"{loads.totals()} The fields under “Motor loads” and “Vehicle” change these.")
+    yield table(*loads.percentile_table(loads.headline()))
+    yield text(loads.basis)
+    yield picture("Loads", loads_view, loads)
+
+
+def _battery(result: Result, _: Cycle) -> Parts:
+    if (use := result.battery) is not None:
+        yield table(*use.capacity_table())
+        yield text(use.basis)
+        yield picture("Battery", battery_view, use)
 
 
 def _fuel(result: Result, _: Cycle) -> Parts:
     use = assessing.fuel_analysis(result.origin.trips)
-    yield _text("From your logs, for the car that drove them. No vehicle or fuel model is used.")
-    yield _picture("Fuel", fuel_view, use)
-    yield _table(CLASS_HEADERS, use.classes.tolist())
+    yield text("From your logs, for the car that drove them. No vehicle or fuel model is used.")
+    yield picture("Fuel", fuel_view, use)
+    yield table(CLASS_HEADERS, use.classes.tolist())
 
 
-def _checks(result: Result, cycle: Cycle) -> Parts:
-    lists = checks_of(cycle, result.origin.tpm, result.vehicle)
-    has_passed, sentence = verdict(lists)
-    yield partial(widgets.message, "green" if has_passed else "amber", sentence)
-    for title, checklist in lists.items():
-        yield partial(widgets.heading, title)
-        yield _table(RULE_HEADERS, checklist.table())
+def _fidelity(result: Result, _: Cycle) -> Parts:
+    fidelity = result.fidelity
+    yield text(fidelity.verdict)
+    yield picture("Fidelity", views.fidelity, fidelity)
+    yield table(fidelity.headers, fidelity.table())
+    yield text(fidelity.conditions)
+
+
+def _safd(result: Result, _: Cycle) -> Parts:
+    yield text("The share of time at each speed and acceleration, for the trips and all cycles.")
+    yield picture("SAFD", views.safd, result.cycles, result.origin.tpm)
+
+
+def _validation(result: Result, cycle: Cycle) -> Parts:
+    unbanded = "This cycle is not judged by bands. The figure shows where it lies among the trips."
+    yield text(validated_on([cycle]) or unbanded)
+    yield picture("Validation", views.validation, [cycle], result.origin.tpm)
+
+
+def _variables(result: Result, cycle: Cycle) -> Parts:
+    yield text(validated_on([cycle]))
+    is_other_vehicle = cycle.vehicle != result.origin.tpm.vehicle
+    rows = cycle.validation.table(is_other_vehicle) if cycle.validation else []
+    yield table((*TABLE_HEADERS, "Meaning"), ((*r, MEANINGS.get(str(r[1]), "")) for r in rows))
 
 
 def _selection(view: str, label: str, caption: str, result: Result, _: Cycle) -> Parts:
     method = result.cycles[0].settings.get("method", "")
     yield note(views.unused_selection(view, method))
-    yield _text(f"{caption} {validated_on(result.cycles)}")
-    yield _picture(label, getattr(views, view), result.origin.tpm, method)
+    yield text(f"{caption} {validated_on(result.cycles)}")
+    yield picture(label, getattr(views, view), result.origin.tpm, method)
 
 
 def _coverage(result: Result, _: Cycle) -> Parts:
-    yield _text("The speeds and accelerations that the trips visited.")
-    yield _picture("Coverage", views.coverage, result.origin.tpm)
-    yield _table([], result.origin.tpm.summary().items())
+    yield text("The speeds and accelerations that the trips visited.")
+    yield picture("Coverage", views.coverage, result.origin.tpm)
+    yield table([], result.origin.tpm.summary().items())
 
 
 def _code(result: Result, _: Cycle) -> Parts:
@@ -172,26 +164,36 @@ def _code(result: Result, _: Cycle) -> Parts:
             copy.props("size=sm").on_click(lambda: ui.clipboard.write(code))
         ui.label(code).classes(f"code {language.lower()}")
 
-    yield _text("These lines give the same cycles.")
+    yield text("These lines give the same cycles and figures.")
     yield from (partial(show, language, code_of(result, language)) for language in LANGUAGES)
 
 
 _CLUSTERS = "Variables that vary together form a cluster, and the bold one stands for it."
-_REGRESSION = "How well a few variables predict a trip's energy per km, its MTF."
+_REGRESSION = "How well a few variables predict the logged vehicle's energy per km, its MTF."
 
-TABS = {
-    "Speed": Tab(_speed, is_of_all=False),
-    "Together": Tab(_together, applies=lambda result: len(result.cycles) > 1),
-    "Fidelity": Tab(_fidelity),
-    "Validation": Tab(_validation, is_of_all=False),
-    "Table": Tab(_variables, is_of_all=False),
-    "Standards": Tab(_standards, is_of_all=False),
-    "SAFD": Tab(_safd),
-    "Energy": Tab(_energy),
-    "Fuel": Tab(_fuel, applies=lambda result: result.origin.has_fuel),
-    "Checks": Tab(_checks, is_of_all=False),
-    "Clusters": Tab(partial(_selection, "dendrogram", "Clusters", _CLUSTERS)),
-    "Regression": Tab(partial(_selection, "regression", "Regression", _REGRESSION)),
-    "Coverage": Tab(_coverage),
-    "Code": Tab(_code),
+GROUPS = {
+    "Answer": {"Answer": Tab(answer_parts)},
+    "Each cycle": {
+        "Speed": Tab(_speed, is_of_one_cycle=True),
+        "Together": Tab(_together, applies=lambda result: len(result.cycles) > 1),
+        "Standards": Tab(_standards, is_of_one_cycle=True),
+        "Checks": Tab(_checks, is_of_one_cycle=True),
+    },
+    "Sizing": {
+        "Energy": Tab(_energy),
+        "Loads": Tab(_loads),
+        "Battery": Tab(_battery, applies=lambda result: result.battery is not None),
+        "Fuel": Tab(_fuel, applies=lambda result: result.origin.has_fuel),
+    },
+    "Likeness": {"Fidelity": Tab(_fidelity), "SAFD": Tab(_safd)},
+    "Diagnostics": {
+        "Validation": Tab(_validation, is_of_one_cycle=True),
+        "Table": Tab(_variables, is_of_one_cycle=True),
+        "Clusters": Tab(partial(_selection, "dendrogram", "Clusters", _CLUSTERS)),
+        "Regression": Tab(partial(_selection, "regression", "Regression", _REGRESSION)),
+        "Coverage": Tab(_coverage),
+    },
+    "Code": {"Code": Tab(_code)},
 }
+TABS = {name: tab for tabs in GROUPS.values() for name, tab in tabs.items()}
+GROUP_OF = {name: group for group, tabs in GROUPS.items() for name in tabs}

@@ -9,16 +9,19 @@ from nicegui import ui
 
 from pydcg._core.errors import Error
 from pydcg._core.markup import some_of
-from pydcg.api.workbench.entries import EntryError, Texts
-from pydcg.api.workbench.purposes import call_of
-from pydcg.api.workbench.result import Result
 from pydcg.app import widgets
 from pydcg.app.cycles.results import Results
 from pydcg.app.cycles.settings import Settings
 from pydcg.app.status import Job, Status
-from pydcg.app.work import Address, Work
+from pydcg.app.workbench.entries import Texts
+from pydcg.app.workbench.library import saving_in_words
+from pydcg.app.workbench.purposes import call_of
+from pydcg.app.workbench.result import Result
+from pydcg.app.workbench.work import Address, Work
 
 _OLDER_FILES = "Your files have changed since this TPM was fitted; fit again to use them."
+_BEING_MADE = "The cycles are being made…"
+_NO_CYCLES = "No cycles were made for these settings. Press Generate to make them."
 
 
 class CyclesView(ui.element):
@@ -33,13 +36,13 @@ class CyclesView(ui.element):
     ) -> None:
         super().__init__()
         self._work, self._status, self._on_move = work, status, on_move
-        self._job = Job(status)
         self._made_with: dict[str, str] = {}
         self._result: Result | None = None
-        self._revision = -1
+        self._revision, self._runs_under_way = -1, 0
         with self.classes("view"):
             self._settings = Settings(
                 work,
+                status,
                 on_edit=self._edited,
                 on_generate=self._generate,
                 on_save=self._ask_name,
@@ -51,10 +54,12 @@ class CyclesView(ui.element):
                     ui.button("Undo changes", on_click=self._undo).props("flat dense")
                 self._notes = widgets.message("amber")
                 self._results = Results(status, lambda: on_move(False))
+                self._instead = widgets.message("sky")
         self._form = self._settings.form
+        self._job = Job(status, self._form.point_to)
         with ui.dialog() as self._saving, ui.card().classes("w-96"):
             ui.label("Save the TPM").classes("text-lg font-semibold")
-            widgets.caption("The app then lists it whenever it starts.")
+            self._what_is_saved = widgets.caption()
             self._name = ui.input("Name").props("autofocus maxlength=60").classes("w-full")
             self._name.on("keydown.enter", self._save, [])
             ui.button("Save", on_click=self._save).classes("self-end")
@@ -77,13 +82,16 @@ class CyclesView(ui.element):
 
     async def restore(self) -> None:
         """Show the cycles of the address, and make them again if the record has others."""
+        if self._result is not None:
+            self._instead.text = ""
+            await self._results.show(self._result)
+            return
+        self._results.clear_view()
+        self._instead.text = _NO_CYCLES
         if unknown := [key for key in self._made_with if key not in self._form.texts]:
             self._status.fail(f"The address has unknown settings: {some_of(unknown)}.")
-        elif self._result is None:
-            self._results.clear_view()
-            await self._make(dict(self._form.texts), is_step=False)
         else:
-            await self._results.show(self._result)
+            await self._make(dict(self._form.texts), is_step=False)
 
     async def use(self, key: str) -> None:
         """Choose a TPM, and generate with it."""
@@ -99,20 +107,29 @@ class CyclesView(ui.element):
             origin = self._work.origin(texts["tpm"])
             call_of(texts, origin.tpm)
         except Error as error:
-            self._form.mark(
-                error.messages if isinstance(error, EntryError) else {"tpm": str(error)}
-            )
-            self._status.fail(error)
+            self._status.fail(self._form.point_to(error))
             return
         self._form.mark({})
-        if result := await self._job.run("Generating", partial(Result.made, origin, texts)):
-            if is_step:
-                self._results.place = self._results.place[0], ""
-                widgets.bring_into_view(self._column)
-            await self._adopt(result, texts["tpm"], is_step)
+        earlier, roads = self._result, self._work.roads.paths
+        make = partial(Result.made, origin, texts, roads=roads, earlier=earlier)
+        self._runs_under_way += 1
+        self._instead.text = _BEING_MADE if earlier is None else ""
+        result = await self._job.run("Generating", make)
+        self._runs_under_way -= 1
+        if result is None:
+            if self._result is None and not self._runs_under_way:
+                self._instead.text = _NO_CYCLES
+            return
+        if is_step:
+            # A new purpose opens on its answer. Otherwise the user goes on with the same tab.
+            is_same_purpose = earlier is not None and earlier.purpose == result.purpose
+            self._results.place = self._results.place[0] if is_same_purpose else "", ""
+            widgets.bring_into_view(self._column)
+        await self._adopt(result, texts["tpm"], is_step)
 
     async def _adopt(self, result: Result, key: str, is_step: bool = False) -> None:
         self._result, self._made_with = result, {"tpm": key, **result.texts}
+        self._instead.text = ""
         self._edited()
         self._on_move(is_step)
         await self._results.show(result)
@@ -132,11 +149,12 @@ class CyclesView(ui.element):
     def _refresh(self) -> None:
         self._settings.refresh()
         result, origin = self._result, self._settings.origin()
-        is_outdated = bool(result and not (origin and result.answers(origin, self._form.texts)))
+        asked = result.call_for(origin, self._form.texts) if result and origin else None
+        is_outdated = result is not None and asked != result.call
         self._outdated.visible = is_outdated
         self._results.mark_outdated(is_outdated)
-        notes = [*result.origin.notes, *result.notes] if result else []
-        if result and result.origin.is_behind(self._work.logs):
+        notes = result.notes if result else []
+        if result and self._work.logs.has_changed_since(result.origin.logs_state):
             notes.insert(0, _OLDER_FILES)
         self._notes.text = widgets.lines(notes)
 
@@ -146,9 +164,10 @@ class CyclesView(ui.element):
             self._refresh()
 
     def _ask_name(self) -> None:
-        origin = self._settings.origin()
-        self._name.value, self._name.error = origin.tpm.name if origin else "", None
-        self._saving.open()
+        if (origin := self._settings.origin()) is not None:
+            self._name.value, self._name.error = origin.tpm.name, None
+            self._what_is_saved.text = saving_in_words(origin)
+            self._saving.open()
 
     async def _save(self) -> None:
         work, key, name = self._work, self._form.texts["tpm"], (self._name.value or "").strip()

@@ -9,15 +9,15 @@ from nicegui import ui
 
 from pydcg._core.errors import Error, collecting_warnings
 from pydcg.api.pictures import BLUE, ORANGE
-from pydcg.api.workbench.entries import text_of
-from pydcg.api.workbench.log_entry import LogEntry, Reading
-from pydcg.api.workbench.log_fields import READING_FIELDS
-from pydcg.api.workbench.logs import Logs
-from pydcg.api.workbench.origin import Origin
-from pydcg.api.workbench.wording import in_labels
 from pydcg.app import widgets
-from pydcg.app.charts import Line, time_chart
+from pydcg.app.charts import Line, line_chart
 from pydcg.app.measured.questions import answer_form
+from pydcg.app.workbench.entries import text_of
+from pydcg.app.workbench.logs.entry import LogEntry, Reading
+from pydcg.app.workbench.logs.fields import READING_FIELDS
+from pydcg.app.workbench.logs.fitting import held_by
+from pydcg.app.workbench.logs.store import Logs
+from pydcg.app.workbench.origin import Origin
 
 
 class ChosenFile(ui.card):
@@ -43,9 +43,12 @@ class ChosenFile(ui.card):
             ui.label(entry.name).classes("text-lg font-semibold wraps")
             if reading.tpm is not None:
                 widgets.table([], reading.tpm.summary().items())
-                ui.button("Use this TPM", on_click=lambda: self._use(Origin.held_by(entry)))
+                ui.button("Use this TPM", on_click=lambda: self._use(held_by(entry)))
                 return
-            widgets.message("red", in_labels(entry.problem))
+            if entry.offer.is_database:
+                widgets.caption("This database decodes the raw CAN logs among your files.")
+                return
+            widgets.message("red", entry.problem)
             plot = ui.column().classes("w-full gap-2")
             widgets.message("amber", widgets.lines(reading.account.notes))
             mended = "; ".join(f"{why}: {count:,}" for why, count in reading.account.mended.items())
@@ -65,7 +68,7 @@ class ChosenFile(ui.card):
         except Error as error:
             if reading is self._shown:
                 with place:
-                    widgets.message("red", entry.in_own_name(str(error)))
+                    widgets.message("red", str(error))
             return
         if reading is self._shown:
             lines = [
@@ -73,4 +76,4 @@ class ChosenFile(ui.card):
                 Line("Trips, cleaned", after, BLUE),
             ]
             with place:
-                time_chart("Before and after cleaning", lines, 200)
+                line_chart("Before and after cleaning", lines, 200)

@@ -1,28 +1,33 @@
 """Joins the files, their questions and the form that fits a TPM on them."""
 
 import time
+from collections import Counter
 from collections.abc import Awaitable, Callable
-from dataclasses import replace
+from contextlib import suppress
+from functools import partial
 from typing import Any
 
 from nicegui import background_tasks, ui
 
+from pydcg._core.errors import Error
 from pydcg._core.markup import some_of
 from pydcg._core.parallel import Progress
 from pydcg.api.reading import Account
-from pydcg.api.workbench.entries import EntryError
-from pydcg.api.workbench.log_fields import FIT_FIELDS, fit_options, logged_vehicle
-from pydcg.api.workbench.origin import Origin
 from pydcg.app import widgets
-from pydcg.app.form import Form
+from pydcg.app.forms.form import Form
 from pydcg.app.measured.chosen import ChosenFile
 from pydcg.app.measured.files import FileTable
 from pydcg.app.measured.questions import Questions
-from pydcg.app.measured.uploads import DropZone
 from pydcg.app.status import Job, Status
-from pydcg.app.work import Work
+from pydcg.app.uploads.zones import DropZone
+from pydcg.app.workbench.entries import EntryError, Rows, label_of
+from pydcg.app.workbench.logs.fields import FIT_FIELDS, WEEKDAYS, FitSettings
+from pydcg.app.workbench.logs.fitting import fitted, selection_in_words
+from pydcg.app.workbench.origin import Origin
+from pydcg.app.workbench.work import Work
 
-_PAUSE_PER_ROW = 0.002  # [s]; drawing a long table often would slow the reading
+_PAUSE_PER_ROW = 0.002  # Drawing a long table more often would slow the reading [s].
+_PAUSE_IN_TYPING = 0.6  # After this long, the files are read again with the typed options [s].
 _WELCOME = (
     "Add logs of real driving: CSV, Excel, MAT, GPX, MDF and more, with a time and a speed or a "
     "position. Each file gets a row here that shows how it was read and what was kept.\n\n"
@@ -43,14 +48,16 @@ class MeasuredView(ui.element):
     ) -> None:
         super().__init__()
         self._work, self._logs, self._status, self._use = work, work.logs, status, use
-        self._job = Job(status)
-        self._revision, self._due = -1, 0.0
-        self._ticket: int | None = None
         self._form = Form(self._fit, self._edited)
+        self._job = Job(status, self._form.point_to)
+        self._shown_revision, self._next_drawing = -1, 0.0
+        self._edited_at: float | None = None
+        self._ticket: int | None = None
         with self.classes("view"):
             with ui.card().classes("side"):
                 DropZone(work, on_upload, status.fail).on("started", status.dismiss, [])
-                self._form.add_all(FIT_FIELDS)
+                makers = {"with_labels": self._label_list, "weekdays": _weekday_list}
+                self._form.add_all(FIT_FIELDS, makers=makers)
                 with ui.element().classes("action"):
                     ui.button("Fit", icon="play_arrow", on_click=self._fit).classes("w-full")
             with ui.column().classes("gap-3 min-w-0"):
@@ -61,25 +68,43 @@ class MeasuredView(ui.element):
                         self._total = ui.label().classes("text-lg font-semibold grow")
                         self._remove = ui.button("Remove all", on_click=self._remove_all)
                         self._remove.props("flat dense").classes("shrink-0")
+                    self._selection = widgets.message("sky")
                     self._welcome = widgets.caption(_WELCOME).classes("max-w-xl")
                     self._table = FileTable(self._logs, self._choose)
                 self._chosen = ChosenFile(self._logs, use)
+        self._list_labels(work.fit_texts.get("with_labels", ""))
         self._form.fill(work.fit_texts)
         self._form.suggest({"name": "as the files"})
         ui.timer(0.2, self._watch)
 
+    def _label_list(self) -> ui.select:
+        self._labels = _list_of_several("with_labels", {})
+        return self._labels
+
+    def _list_labels(self, chosen: str) -> None:
+        """Offer each label of the trips. A chosen one stays although no trip has it now."""
+        counts = Counter(pair for trip in self._logs.trips() for pair in trip.labels.items())
+        pairs = sorted({*counts, *((name, value) for name, value in Rows.cells(chosen))})
+        options = {Rows.text([pair]): f"{pair[0]} {pair[1]} ({counts[pair]:,})" for pair in pairs}
+        if options != self._labels.options:
+            self._labels.set_options(options)
+
     def _watch(self) -> None:
-        if self._revision == self._logs.revision:
+        now = time.monotonic()
+        if self._edited_at is not None and now > self._edited_at + _PAUSE_IN_TYPING:
+            self._edited_at = None
+            with suppress(EntryError):  # Fit reports it, when the user has finished.
+                self._logs.use_options(FitSettings.of(self._form.texts).reading)
+        if self._shown_revision == self._logs.revision:
             return
-        if time.monotonic() > self._due or not self._logs.pending():
-            self._revision = self._logs.revision
-            self._due = time.monotonic() + _PAUSE_PER_ROW * len(self._logs.entries)
+        if now > self._next_drawing or not self._logs.pending():
+            self._shown_revision = self._logs.revision
+            self._next_drawing = now + _PAUSE_PER_ROW * len(self._logs.entries)
             self._refresh()
             background_tasks.create(self._chosen.refresh(self._ticket))
 
     def _refresh(self) -> None:
-        logs, entries = self._logs, self._logs.entries
-        readings = {ticket: one for ticket, e in entries.items() if (one := logs.reading_of(e))}
+        logs, entries, readings = self._logs, self._logs.entries, self._logs.readings()
         if self._ticket not in entries:
             self._ticket = next((k for k, one in readings.items() if one.trips or one.tpm), None)
         total = Account.total(reading.account for reading in readings.values())
@@ -90,11 +115,20 @@ class MeasuredView(ui.element):
                 f"{good:,} of {len(entries):,} files read: {total.trips:,} trips, "
                 f"{total.km:,.1f} km kept, {total.lost_km:,.1f} km dropped"
             )
-        self._welcome.visible = not entries
-        self._table.visible = self._remove.visible = bool(entries)
-        self._notices.text = "\n".join(f"{k}: {some_of(v)}." for k, v in logs.notices.items())
+        self._table.visible = self._remove.visible = bool(logs.listed)
+        self._welcome.visible = not self._table.visible
+        notices = (f"{reason}: {some_of(names)}." for reason, names in logs.notices.items())
+        self._notices.text = widgets.lines(notices)
         self._questions.refresh()
         self._table.refresh(self._ticket)
+        self._list_labels(self._form.texts["with_labels"])
+        self._count_selected()
+
+    def _count_selected(self) -> None:
+        self._selection.text = ""
+        with suppress(Error):
+            if where := FitSettings.of(self._form.texts).where:
+                self._selection.text = selection_in_words(self._logs, where)
 
     async def _choose(self, ticket: int) -> None:
         self._ticket = ticket
@@ -110,26 +144,39 @@ class MeasuredView(ui.element):
                 ui.button("Remove", on_click=lambda: dialog.submit(True))
         if await dialog:
             self._logs.notices = {}
-            self._logs.remove(self._logs.entries)
+            self._logs.forget(self._logs.listed)
 
     def _edited(self) -> None:
-        self._work.fit_texts = dict(self._form.texts)
+        self._work.fit_texts, self._edited_at = dict(self._form.texts), time.monotonic()
         self._status.dismiss()
+        self._count_selected()
 
     async def _fit(self) -> None:
         try:
-            options, logged = fit_options(self._form.texts), logged_vehicle(self._form.texts)
+            settings = FitSettings.of(self._form.texts)
         except EntryError as error:
-            self._form.mark(error.messages)
-            self._status.fail(error)
+            self._status.fail(self._form.point_to(error))
             return
 
         def wait(progress: Progress) -> bool:
             self._logs.wait(progress)
             return True
 
-        self._logs.use_rules(self._form.texts["rules"].strip() or None)
+        self._logs.use_options(settings.reading)
         if await self._job.run("Fit waits for the files to be uploaded and read", wait):
-            origin = await self._job.run("Fitting", lambda p: Origin.fitted(self._logs, options, p))
+            origin = await self._job.run("Fitting", partial(fitted, self._logs, settings))
             if origin is not None:
-                await self._use(replace(origin, logged_vehicle=logged))
+                await self._use(origin)
+
+
+def _weekday_list() -> ui.select:
+    return _list_of_several("weekdays", {day: day for day in WEEKDAYS})
+
+
+def _list_of_several(key: str, choices: dict[str, str]) -> ui.select:
+    option = FIT_FIELDS[key]
+    with ui.select(choices, label=label_of(option), multiple=True, clearable=True) as select:
+        widgets.help_above(option.help)
+    with select.add_slot("no-option"):
+        widgets.caption(option.help).classes("p-3 max-w-xs")
+    return select.classes("col-span-full")

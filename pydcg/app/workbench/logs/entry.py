@@ -1,25 +1,21 @@
 """One file among the user's logs, and what reading it gave."""
 
-import re
 from dataclasses import dataclass, field
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from pydcg._core.arrays import Floats
 from pydcg._core.errors import ChoiceError, Error, FileError, collecting_warnings
-from pydcg.api.reading import before_and_after
-from pydcg.cleaning.account import Account
-from pydcg.io.logs.chunks import chunk_trips
-from pydcg.io.logs.log_file import LogFile
-from pydcg.io.logs.options import ReadingOptions
-from pydcg.io.tpm_sources import as_tpm, is_tpm_like
-from pydcg.model.tpm import TPM
-from pydcg.trips.trip import Trip
+from pydcg.api.log_files import read_log
+from pydcg.api.reading import Account, ReadingOptions, Trip, before_and_after
+from pydcg.api.tpms import TPM, is_tpm_like, load_tpm
+from pydcg.app.workbench.entries import explained
+from pydcg.app.workbench.logs.fields import READING_FIELDS
 
 CUT_OFF = "The upload was cut off; add the file again, or remove it."
-_MOST_POINTS = 20_000  # of a plotted line
+_MOST_POINTS = 20_000  # Of a plotted line. More show no more on a screen, and slow the browser.
 
 
 class Offer(NamedTuple):
@@ -29,9 +25,14 @@ class Offer(NamedTuple):
     size: int
     in_folder: bool = False
 
+    @property
+    def is_database(self) -> bool:
+        """Whether it is a DBC file, which decodes raw CAN logs."""
+        return self.name.lower().endswith(".dbc")
+
 
 class Reading(NamedTuple):
-    """What a file gave with these reading options. It may hold a TPM."""
+    """What a file gave with these arguments of `read_trips`. It may hold a TPM."""
 
     options: dict[str, Any]
     trips: list[Trip]
@@ -39,79 +40,58 @@ class Reading(NamedTuple):
     tpm: TPM | None = None
 
 
-class Question(NamedTuple):
-    """What reading leaves open. Files of one layout ask the same."""
-
-    text: str
-    fields: tuple[str, ...]
-    candidates: tuple[str, ...]
-
-
 @dataclass(eq=False)
 class LogEntry:
     """A file from its offer on.
 
     Attributes:
-        name: The offer's, with a number where another file has that too.
-        path: Where it is kept, under a name that any file system takes.
-        digest: Of its content; empty until it has arrived.
-        answers: The reading options for this file alone.
+        name: The offer's, with a number where another file has that name too.
+        path, digest: The app's copy and the checksum of its content, once it has arrived.
+        is_removed: Whether the user has taken it out. It can still be brought back.
+        answers: The corrections for this file alone, as `columns` takes them.
     """
 
     offer: Offer
     name: str
-    path: Path
+    path: Path = field(default_factory=Path)
     digest: str = ""
     is_cut_off: bool = False
+    is_removed: bool = False
     answers: dict[str, Any] = field(default_factory=dict)
     reading: Reading | None = None
-
-    @classmethod
-    def of(cls, offer: Offer, folder: Path, ticket: int) -> "LogEntry":
-        """The entry of a file that has not arrived yet."""
-        suffix = re.search(r"(\.[a-zA-Z0-9]{1,10})?(\.gz)?$", offer.name[-20:], re.IGNORECASE)
-        return cls(offer, offer.name, folder / f"file{ticket:06}{suffix[0] if suffix else ''}")
 
     @property
     def problem(self) -> str:
         """Why the file gives no trips, if something is wrong with it."""
         if self.is_cut_off:
             return CUT_OFF
-        if self.reading is None or self.reading.account.error is None:
+        if self.reading is None or (error := self.reading.account.error) is None:
             return ""
-        text = str(self.reading.account.error).removeprefix(f"Cannot read {self.path.name}: ")
-        return self.in_own_name(text[0].upper() + text[1:] if text[:4] != "file" else text)
+        text = explained(error, READING_FIELDS).replace(f" in {self.path.parent}", "")
+        reason = text.removeprefix(f"Cannot read {self.name}: ")
+        return text if reason == text else reason[0].upper() + reason[1:]
 
     @property
-    def question(self) -> Question | None:
-        """What the user must answer before the file can be read."""
-        error = self.reading and self.reading.account.error
-        if not isinstance(error, ChoiceError):
-            return None
-        fields = ("time", "ts") if error.option == "ts" else (error.option,)
-        return Question(self.problem, fields, error.candidates)
-
-    def in_own_name(self, message: str) -> str:
-        """A message that speaks of the user's file, and not of the copy."""
-        own = PurePosixPath(self.name).name
-        return message.replace(f" in {self.path.parent}", "").replace(self.path.name, own)
+    def has_question(self) -> bool:
+        """Whether the user must answer something before the file can be read."""
+        return self.reading is not None and isinstance(self.reading.account.error, ChoiceError)
 
     def read(self, options: dict[str, Any]) -> Reading:
         """The file's trips or its TPM. Any failure goes into the account."""
-        tpm, source = None, LogFile(self.path, self.offer.in_folder)
+        if self.offer.is_database:
+            return Reading(options, [], Account(self.name))
+        tpm = None
         with collecting_warnings() as warnings:
             try:
-                trips = chunk_trips(source, ReadingOptions.checked(**options))
+                checked = ReadingOptions.checked(**options)
+                trips = read_log(self.path, self.name, self.offer.in_folder, checked)
                 (account,) = trips.accounts
                 if not trips and is_tpm_like(self.path):
-                    tpm, account = as_tpm(self.path), Account(self.name)
-            except Exception as error:  # or the file would wait to be read for ever
+                    tpm, account = load_tpm(self.path), Account(self.name)
+            except Exception as error:  # Without a reading, the file would be waited for forever.
                 known = error if isinstance(error, Error) else FileError(f"{error!r}")
                 return Reading(options, [], Account(self.name, error=known))
-        if lacking := next(iter(account.lacking.values()), None):  # an answer for this very file
-            return Reading(options, [], Account(self.name, error=lacking))
-        account.notes = [self.in_own_name(note) for note in (*account.notes, *warnings)]
-        account.source = self.name
+        account.notes += warnings
         return Reading(options, list(trips), account, tpm)
 
     def lines(self, options: dict[str, Any]) -> tuple[Floats, Floats]:

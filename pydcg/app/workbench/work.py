@@ -6,14 +6,15 @@ from typing import NamedTuple
 from urllib.parse import parse_qsl, urlencode
 
 from pydcg._core.errors import InputError
-from pydcg.api.workbench.logs import Logs
-from pydcg.api.workbench.origin import Origin
-from pydcg.api.workbench.result import Result
-from pydcg.app.library import Library
+from pydcg.app.workbench.files import RoadFiles
+from pydcg.app.workbench.library import Library
+from pydcg.app.workbench.logs.store import Logs
+from pydcg.app.workbench.origin import Origin
+from pydcg.app.workbench.result import Result
 
 _FITTED = "fit:"
-_KEPT_FITS = 10  # for Back
-_KEPT_WITHOUT_FILES = 5  # records; their addresses give all that they hold again
+_KEPT_FITS = 10  # Back can return to so many fits. Each keeps its trips in memory.
+_KEPT_WITHOUT_FILES = 5  # Older records without files go, as their addresses can restore them.
 
 
 class Address(NamedTuple):
@@ -52,12 +53,23 @@ class Work:
     library: Library
     key: str = field(default_factory=lambda: secrets.token_hex(6))
     logs: Logs = field(default_factory=Logs)
+    roads: RoadFiles = field(default_factory=RoadFiles)
     fit_texts: dict[str, str] = field(default_factory=dict)
     fits: dict[str, Origin] = field(default_factory=dict)
     settings: dict[str, str] = field(default_factory=dict)
     result: Result | None = None
     draft: dict[str, str] = field(default_factory=dict)
     pages: int = 0
+
+    @property
+    def is_spare(self) -> bool:
+        """Whether no page shows it, and it holds nothing of the user's."""
+        return not (self.pages or self.fits or self.logs.listed or self.roads.paths)
+
+    def close(self) -> None:
+        """Delete the copies of the user's files."""
+        self.logs.close()
+        self.roads.close()
 
     def add_fit(self, origin: Origin) -> str:
         """Keep a new TPM, and return its key."""
@@ -80,7 +92,8 @@ class Work:
         if key.startswith(_FITTED) and key not in self.fits:
             raise InputError(
                 "The TPM of this address was not saved, and the app no longer has it; "
-                "fit it again under Measured driving, or choose another."
+                "fit it again under Measured driving, or choose another.",
+                options=["tpm"],
             )
         return self.fits.get(key) or self.library.origin(key)
 
@@ -106,11 +119,11 @@ class Works:
     def leave(self, work: Work) -> None:
         """A page has gone. The oldest records that hold nothing of the user's go too."""
         work.pages -= 1
-        spare = [k for k, w in self._works.items() if not (w.pages or w.fits or w.logs.entries)]
+        spare = [key for key, one in self._works.items() if one.is_spare]
         for key in spare[:-_KEPT_WITHOUT_FILES]:
-            self._works.pop(key).logs.close()
+            self._works.pop(key).close()
 
     def close(self) -> None:
         """Delete every upload."""
         for work in self._works.values():
-            work.logs.close()
+            work.close()

@@ -4,21 +4,20 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from pydcg.app.workbench.checks import check_route, checks_of, verdict
 from support import ROOT, hill, same_cycles
 
 import pydcg
 from pydcg._core.options import options_of
-from pydcg.api.workbench.checks import check_route, checks_of, verdict
-from pydcg.api.workbench.code import code_of
-from pydcg.api.workbench.downloads import packed
-from pydcg.api.workbench.entries import EntryError, read_entries, read_entry
-from pydcg.api.workbench.log_entry import Offer
-from pydcg.api.workbench.log_fields import fit_options, logged_vehicle
-from pydcg.api.workbench.logs import Logs
-from pydcg.api.workbench.origin import Origin
-from pydcg.api.workbench.purposes import FIELDS, call_of, fields_for
-from pydcg.api.workbench.result import Result
-from pydcg.api.workbench.wording import in_labels
+from pydcg.app.workbench.code import code_of
+from pydcg.app.workbench.downloads import packed
+from pydcg.app.workbench.entries import EntryError, read_entries, read_entry
+from pydcg.app.workbench.logs.entry import Offer
+from pydcg.app.workbench.logs.fields import fit_options, logged_vehicle
+from pydcg.app.workbench.logs.store import Logs
+from pydcg.app.workbench.origin import Origin
+from pydcg.app.workbench.purposes import FIELDS, call_of, fields_for
+from pydcg.app.workbench.result import Result
 
 
 def unwatched(done, total):

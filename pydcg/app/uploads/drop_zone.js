@@ -1,4 +1,4 @@
-// Offers files to the routes in uploads.py, sends those that are wanted, and reports the end.
+// Offers files to the routes in zones.py, sends those that are wanted, and reports the end.
 
 const BATCH_FILES = 200;
 const BATCH_BYTES = 4 << 20;
@@ -60,7 +60,8 @@ export default {
     },
     dropped(event) {
       this.over = false;
-      if (!event.dataTransfer.types.includes("Files")) return;
+      const isRoad = event.defaultPrevented;
+      if (isRoad || !event.dataTransfer.types.includes("Files")) return;
       event.preventDefault();
       const items = [...event.dataTransfer.items].filter((item) => item.kind === "file");
       const found = items.map((item) => {

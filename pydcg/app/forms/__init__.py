@@ -1,0 +1,1 @@
+"""Forms, whose fields are made from the options' declarations."""

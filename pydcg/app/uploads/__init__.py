@@ -1,0 +1,1 @@
+"""Getting the user's files from the browser."""

@@ -1,0 +1,1 @@
+"""The logs that the user has added, and the fit on them."""
