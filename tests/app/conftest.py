@@ -37,7 +37,7 @@ def visit(server, window):
     """Opens the app in a new tab. No tab may ask for anything from elsewhere."""
     requests, errors = [], []
 
-    def visit(query="", shows="Cycle 1 of"):
+    def visit(query="", shows=", seed "):
         user = User(window.new_page())
         user.page.on("request", lambda request: requests.append(request.url))
         user.page.on("pageerror", lambda error: errors.append(error))

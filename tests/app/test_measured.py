@@ -1,6 +1,7 @@
 """The view of measured driving: no file is lost, and none is used unseen."""
 
 import re
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -23,17 +24,17 @@ def run(code):
 
 @pytest.mark.filterwarnings("ignore::pydcg.DataWarning")
 def test_an_answer_for_one_file_leaves_the_others_alone(visit, shared, trips, tmp_path):
-    logs = sorted((shared / "data/kit").iterdir())[:10]
+    logs = sorted((shared / "data/kit").iterdir())[:4]
     two, trip = tmp_path / "two.csv", trips[0]
     speeds = {"speed A [km/h]": trip.speed, "speed B [km/h]": trip.speed[::-1]}
     pd.DataFrame({"time [s]": trip.time, **speeds}).to_csv(two, index=False)
     user = visit()
     user.add([*logs, two])
-    user.sees("10 of 11 files read", "with “Speed column”")
+    user.sees("4 of 5 files read", "speed is “Speed column”")
     user.click("Fit")
     user.sees("Fit waits for an answer on two.csv")
-    user.choose("Speed column", "speed A")
-    user.sees("11 of 11 files read")
+    user.answer("two.csv", "speed A")
+    user.sees("5 of 5 files read")
     expect(user.row("two.csv")).to_contain_text(f"{trip.distance:.1f}")
     expect(user.row(logs[0].name)).to_contain_text("'Vehicle Speed Sensor [km/h]' in km/h")
     user.fit("trips")
@@ -44,7 +45,7 @@ def test_an_answer_for_one_file_leaves_the_others_alone(visit, shared, trips, tm
     user.sees("Fuel is estimated from air flow", "for the car that drove them")
     expect(user.picture("Fuel")).to_be_visible()
     user.tab("Energy")
-    user.sees("mass 1600 kg", "mid-size petrol car. Your logs have only an air flow")
+    user.sees("1600 kg", "mid-size petrol car. Your logs have only an air flow")
 
 
 def test_a_dropped_folder_keeps_files_of_one_name_apart(visit, log, trips, tmp_path, monkeypatch):
@@ -56,8 +57,8 @@ def test_a_dropped_folder_keeps_files_of_one_name_apart(visit, log, trips, tmp_p
     user.sees("3 of 3 files read: 3 trips", "week/photo.jpg")
     for trip, day in zip(trips, ["monday", "tuesday", "wednesday/late"], strict=False):
         expect(user.row(f"week/{day}/log.csv")).to_contain_text(f"{trip.distance:.1f}")
-    user.drop(tmp_path / "week")
-    user.sees("Here already, and kept once", "3 of 3 files read")
+    user.drop(tmp_path / "week/monday/log.csv", tmp_path / "week/tuesday")
+    user.sees("Here already, and kept once: log.csv, tuesday/log.csv", "3 of 3 files read")
     user.fit("week")
     monkeypatch.chdir(tmp_path)
     again = run(user.code())
@@ -109,9 +110,11 @@ def test_each_layout_has_its_answer_and_files_come_and_go(visit, log, trips, tmp
     user = visit()
     user.add([*files, log("odd.csv", 5)])
     user.sees("a0.csv, a1.csv, a2.csv", "b3.csv, b4.csv", "1 of 6 files read")
-    user.choose("Speed unit", "m/s")
+    top = max(trip.speed.max() for trip in trips[:3])
+    user.sees(f"top speed {top:.0f} km/h", f"top speed {top / 3.6:.0f} km/h")
+    user.answer("a0.csv", "m/s")
     user.sees("4 of 6 files read")
-    user.choose("Speed unit", "mph")
+    user.answer("b3.csv", "mph")
     user.sees("6 of 6 files read")
     user.fit("trips")
     monkeypatch.chdir(tmp_path)
@@ -119,6 +122,10 @@ def test_each_layout_has_its_answer_and_files_come_and_go(visit, log, trips, tmp
     assert distances == pytest.approx([trip.distance for trip in trips[:6]], rel=0.01)
 
     user.tab("Measured driving")
+    user.button("Remove a1.csv").dblclick(delay=100)
+    user.sees("5 of 5 files read")
+    user.click("Bring back a1.csv")
+    user.sees("6 of 6 files read")
     user.click("Remove odd.csv")
     user.sees("5 of 5 files read")
     user.tab("Cycles")
@@ -126,21 +133,22 @@ def test_each_layout_has_its_answer_and_files_come_and_go(visit, log, trips, tmp
     user.tab("Measured driving")
     user.fill(Name="fewer")
     user.page.keyboard.press("Enter")
-    user.sees("TPM fewer, seed", "Trips: 5 ")
+    user.sees("TPM fewer, seed", "5 trips, ")
     expect(user.text("Your files have changed")).to_be_hidden()
 
 
+@pytest.mark.filterwarnings("ignore::pydcg.DataWarning")
 def test_the_chosen_file_shows_what_cleaning_did(visit, log, trips, tmp_path):
     speed = trips[1].speed.copy()
     speed[np.argmax(speed)] = 240
     frame = pd.DataFrame({"time [s]": trips[1].time, "speed [km/h]": speed})
     frame.to_csv(tmp_path / "spike.csv", index=False)
-    frame[["speed [km/h]"]].to_csv(tmp_path / "timeless.csv", index=False)
+    frame[["speed [km/h]"]][::2].to_csv(tmp_path / "timeless.csv", index=False)
     (tmp_path / "bad.mat").write_bytes(b"nonsense")
     user = visit()
     user.add([log("plain.csv"), *(tmp_path / n for n in ("spike.csv", "timeless.csv", "bad.mat"))])
-    user.sees("bad.mat is cut short", "in seconds with “Time between rows”")
-    user.fill(Time_between_rows="1 s")
+    user.sees("bad.mat is cut short", "ts is “Time between rows”")
+    user.fill(Time_between_rows="2 s")
     user.page.keyboard.press("Enter")
     user.sees("3 of 4 files read")
     user.row("spike.csv").click()
@@ -151,6 +159,10 @@ def test_the_chosen_file_shows_what_cleaning_did(visit, log, trips, tmp_path):
     expect(chart).not_to_contain_text("250")
     user.fit("trips")
     user.sees(re.compile("Left out.*bad.mat"))
+    files = [tmp_path / name for name in ("plain.csv", "spike.csv", "timeless.csv")]
+    expected = pydcg.fit(files, columns={"timeless.csv": {"ts": 2}})
+    assert expected.ts == 1
+    assert same_tpm(fitted(user), expected)
 
 
 def test_the_work_survives_a_click_beside_a_dialog_a_reload_and_back(visit, server, log):
@@ -170,10 +182,10 @@ def test_the_work_survives_a_click_beside_a_dialog_a_reload_and_back(visit, serv
     user.sees("Out of date")
 
     user.page.reload()
-    user.sees("TPM mine, seed 8", "Cycle 1 of 3", "Out of date")
+    user.sees("TPM mine, seed 8", "3 cycles", "Out of date")
     expect(user.entry("Duration")).to_have_value("30:00")
     user.page.go_back()
-    user.sees("TPM mine, seed 7", "Cycle 1 of 2")
+    user.sees("TPM mine, seed 7", "2 cycles")
     user.page.goto("about:blank")
     user.page.go_back()
     user.sees("TPM mine, seed 7")
@@ -186,10 +198,35 @@ def test_the_work_survives_a_click_beside_a_dialog_a_reload_and_back(visit, serv
     user.sees("TPM mine, seed 7")
 
 
+def test_trips_are_selected_by_label_hour_and_weekday(visit, trips, tmp_path):
+    for number, trip in enumerate(trips[:8]):
+        start = pd.Timestamp(2024, 1, 5 + number % 2, 7 if number < 6 else 17, number)  # a Friday
+        frame = {"time": start + pd.to_timedelta(trip.time, "s"), "speed [km/h]": trip.speed}
+        driver = "ann" if number != 4 else "bo"
+        pd.DataFrame(frame).to_csv(tmp_path / f"{driver}_{number}.csv", index=False)
+    user = visit()
+    user.add(sorted(tmp_path.iterdir()))
+    user.unfold("Reading the logs")
+    user.fill(Labels_in_the_path="{driver}_*")
+    user.unfold("Which trips")
+    user.fill(From_hour="6:30", To_hour=9)
+    user.sees("6 of 8 trips are selected")
+    user.choose("Weekdays", "Friday")
+    user.page.keyboard.press("Escape")
+    user.sees("3 of 8 trips are selected")
+    user.choose("Labels", "driver ann (7)")
+    user.page.keyboard.press("Escape")
+    user.sees("2 of 8 trips are selected")
+    user.fill(Name="rush")
+    user.fit("rush")
+    distances = fitted(user).of_trips("drivingDistance")
+    assert distances == pytest.approx([trips[0].distance, trips[2].distance], rel=0.01)
+
+
 def fuel_per_100_km(user):
     user.tab("Energy")
     user.sees("calibrated on your logs' metered fuel")
-    return float(user.row(re.compile("^fuel")).get_by_role("cell").last.inner_text())
+    return float(user.row(re.compile("^fuel")).last.get_by_role("cell").last.inner_text())
 
 
 def test_saving_changes_nothing_and_calibrated_fuel_follows_the_mass(visit, shared):
@@ -200,6 +237,7 @@ def test_saving_changes_nothing_and_calibrated_fuel_follows_the_mass(visit, shar
     seed = user.text("TPM Camry, seed").inner_text().split()[-1]
     before = fuel_per_100_km(user)
     user.click("Save TPM")
+    user.sees("its warnings and its calibrated fuel model", "Your logs are not saved")
     user.page.get_by_role("dialog").get_by_label("Name").fill("new, not saved")
     user.page.keyboard.press("Enter")
     user.sees(f"TPM new, not saved, seed {seed}")
@@ -223,7 +261,7 @@ def test_saving_changes_nothing_and_calibrated_fuel_follows_the_mass(visit, shar
     for number, mass in enumerate((1000, 2500)):
         user.generate(number, Mass=mass)
         user.tab("Energy")
-        user.sees(f"Vehicle: yours, with mass {mass} kg")
+        user.sees(f"Vehicle: {mass} kg")
         fuel[mass] = fuel_per_100_km(user)
     assert fuel[2500] > 1.3 * fuel[1000]
 
@@ -243,17 +281,19 @@ def test_a_representative_cycle_has_its_category_and_vehicle(visit, trips, metho
     expected = pydcg.representative_cycle(trips, 600, method, 2, category="urban", vehicle=car)
     assert same_cycles([cycle], [expected])
     assert cycle.tpm_name == "trips urban"
-    user.sees("Your MTF", f"{pydcg.characteristics(cycle.speed, vehicle=car)['MTF']:.4g}")
+    difference = pydcg.safd_difference(expected, pydcg.fit(trips, "urban"))
+    expect(user.figure("SAFD difference")).to_have_text(f"{difference:.3g}")
+    user.sees("Vehicle: 560 kg", "This cycle can")
     monkeypatch.chdir(FIXTURES)
     assert same_cycles([run(user.code())["cycles"]], [expected])
 
 
 def test_a_file_with_a_tpm_is_used_and_saved_under_any_name(visit, server, tpm, tmp_path):
-    pydcg.save_tpm(tpm, tmp_path / "model.mat")
+    pydcg.save_tpm(replace(tpm, name=""), tmp_path / "model.mat")
     user, name = visit(), "../<img src=x onerror=alert(1)>'s"
     user.add([tmp_path / "model.mat"])
     user.click("Use this TPM")
-    user.sees("TPM invented, seed")
+    user.sees("TPM model, seed")
     user.click("Save TPM")
     user.page.get_by_role("dialog").get_by_label("Name").fill(name)
     user.click("Save")

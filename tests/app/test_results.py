@@ -5,6 +5,7 @@ import zipfile
 
 import numpy as np
 import pandas as pd
+import pytest
 from playwright.sync_api import expect
 from support import same_cycles
 
@@ -16,7 +17,7 @@ URBAN = "?tpm=urban&n=3&seed=1"  # the fixture `cycles`
 
 
 def test_the_speed_plot_shows_values_and_zooms(visit, cycles):
-    user = visit(URBAN)
+    user = visit(URBAN + "&tab=Speed")
     chart, mouse = user.picture("Speed"), user.page.mouse
     expect(chart).to_contain_text("Time [s]")
     box = chart.bounding_box()
@@ -52,7 +53,8 @@ def test_each_tab_fits_a_phone_and_shows_these_cycles(visit, cycles):
         "Fidelity": ("Wheel energy", f"{wheel.cycles:.4g}"),
         "Table": ("Highest velocity", f"km/h{cycles[0].characteristics['maxVelocity']:g}"),
         "Standards": ("meanVelocity [km/h]", f"{wltc['meanVelocity']:.4g}"),
-        "Energy": ("peak power", f"{pydcg.energy(cycles).mean['peak_power']:.4g}"),
+        "Energy": ("peak_power", f"{pydcg.energy(cycles).mean['peak_power']:.4g}"),
+        "Loads": ("rms_torque", f"{pydcg.loads(cycles).percentile(50)['rms_torque']:.4g}"),
         "Checks": ("Longest stop", "passed"),
     }
     for tab in (*rows, "Validation", "SAFD", "Clusters", "Regression", "Coverage"):
@@ -79,14 +81,31 @@ def test_a_selection_that_was_not_used_says_so(visit):
     assert ">yes<" not in report
 
 
-def test_checks_are_those_of_the_route(visit):
-    user = visit("?purpose=route&route=50:20,70:15,30:8&n=1&seed=1&tab=Checks")
-    assert pydcg.generate(route="50:20,70:15,30:8", seed=1)[0].duration > 3600
-    expect(user.row("Leg 2, 15 km at 70 km/h")).to_contain_text("at most 70passed")
-    expect(user.page.get_by_text(re.compile("This cycle (passes|fails)"))).to_have_count(1)
-    expect(user.text("RDE trip rules")).to_be_hidden()
-    user.generate(2, Route="rde")
-    expect(user.row("Motorway RPA")).to_contain_text("passed")
+def test_any_cycle_is_reached_by_its_number_and_all_is_for_one_vehicle(visit):
+    user = visit("?tpm=urban&n=12&seed=1&mass=2100&tab=Table")
+    cycles = pydcg.generate("urban", 12, seed=1, vehicle={"mass": 2100})
+    user.sees("Vehicle: 2100 kg")
+    user.fill(Cycle=13)
+    user.page.keyboard.press("Enter")
+    user.sees("From 1 to 12")
+    user.fill(Cycle=11)
+    user.page.keyboard.press("Enter")
+    expect(user.figure("Distance")).to_have_text(f"{cycles[10].distance:.4g}")
+    heavy, light = (
+        pydcg.characteristics(cycles[10].speed, vehicle={"mass": mass})["MTF"]
+        for mass in (2100, 1600)
+    )
+    assert float(user.figure("MTF").inner_text()) == pytest.approx(heavy, rel=0.02)
+    assert heavy > 1.15 * light
+    expect(user.row("maxVelocity95")).to_be_visible()
+    expect(user.row("MTF")).to_have_count(0)
+
+    user.tab("Energy")
+    wheel = pydcg.energy(cycles, {"mass": 2100})
+    expect(user.row("wheel kWh").first).to_contain_text(f"{wheel.percentile(95)['wheel']:.4g}")
+    table = pd.read_csv(user.download("Energy .csv").path())
+    assert table["wheel [kWh]"].to_numpy() == pytest.approx(wheel.each["wheel"], rel=1e-3)
+    assert set(table["Vehicle"]) == {wheel.vehicle_name}
 
 
 def test_downloads_are_the_exports_under_telling_names(visit, cycles, tmp_path):
@@ -115,11 +134,11 @@ def test_downloads_are_the_exports_under_telling_names(visit, cycles, tmp_path):
     assert np.allclose(np.diff(pd.read_csv(started.value.path())["time [s]"]), 0.1)
     user.open_downloads()
     user.click("SUMO .csv")
-    user.sees("a line every 1 s; leave out “Sample time”")
+    user.sees("a line every 1 s; leave out ts. Here, ts is “Sample time”.")
 
 
 def test_a_long_download_shows_its_progress(visit):
-    user = visit("?n=500", "Cycle 1 of 500")
+    user = visit("?n=500&tab=Code", "500 cycles")
     user.open_downloads()
     user.click("Spreadsheet .xlsx")
     expect(user.text(re.compile(r"Writing the download: \d+ of 500"))).to_be_in_viewport()

@@ -15,7 +15,7 @@ def cycles_of(user):
 
 
 def test_entries_are_read_as_meant_or_refused_at_their_field(visit):
-    user = visit("?n=1")
+    user = visit("?n=1&tab=Speed")
     for seed, text in enumerate(["1800 sec", "30:00"]):
         user.generate(seed, Duration=text)
         user.sees("Read as 1800 s")
@@ -65,40 +65,54 @@ def test_a_change_marks_the_result_until_it_is_made_again(visit):
     assert pydcg.load_tpm(user.download("TPM .mat").path()).name == "urban"
 
 
-def test_each_purpose_has_its_own_fields_and_its_link(visit):
-    user = visit("?n=2")
-    user.unfold("Validation")
+def test_each_purpose_has_its_own_fields_and_a_link_gives_the_same_cycles(visit):
+    user = visit("?n=2&limit=40&tab=Speed")
     labels = user.page.locator(".side .q-field__label").filter(visible=True)
-    always, length = ["TPM", "Number", "Seed"], ["Duration", "Distance"]
-    cases = {
-        "The whole fleet": ([*always, *length, "Your own bands"], {"target": "fleet"}),
-        "A percentile": (
-            ["TPM", "Percentile", "Ranked by", "Number", "Seed", *length, "Your own bands"],
-            {"percentiles": {"energy": 95}},
-        ),
-        "A route": (["TPM", "Route", "Number", "Seed", "Distance"], {"route": "50:8.3,70:1.2"}),
-    }
-    user.fill(Limit=40)
-    for seed, (purpose, (fields, options)) in enumerate(cases.items()):
+    count, length, leg = ["Number", "Seed"], ["Duration", "Distance"], ["Speed limit", "Length"]
+    for purpose, fields in {
+        "The whole fleet": [*count, *length],
+        "A percentile": ["Percentile", "Ranked by", *count, *length],
+        "A road": ["Road", *leg, *leg, "Percentile", *count],
+        "One representative cycle": ["Method", "Duration", "Seed"],
+    }.items():
         user.purpose(purpose)
-        expect(labels).to_have_text(fields)
-        user.generate(seed)
-        assert same_cycles(cycles_of(user), pydcg.generate("all", 2, seed, **options))
-    user.purpose("One representative cycle")
-    expect(labels).to_have_text(["TPM", "Method", "Duration", "Seed"])
+        expect(labels).to_have_text(["TPM", *fields])
 
     user.purpose("Typical trips")
-    user.fill(Seed="")
-    user.click("Generate")
-    user.sees("Typical trips. TPM all")
     user.click("Next cycle")
     user.page.wait_for_url(re.compile("cycle=2"))
     seed = int(re.search(r"seed=(\d+)", user.page.url)[1])
     after_a_restart = re.sub(r"work=\w+", "work=gone", user.page.url.rpartition("/")[2])
-    other = visit(after_a_restart, "Cycle 2 of 2")
+    other = visit(after_a_restart)
+    expect(other.entry("Cycle")).to_have_value("2")
     assert same_cycles(cycles_of(other), pydcg.generate("all", 2, seed, limit=40))
     other.generate(5, Number=4)
-    user.sees("Cycle 2 of 2")
+    user.sees("2 cycles")
+
+
+def test_a_band_is_entered_in_a_row_and_drawn(visit):
+    user = visit("?n=1&tab=Validation")
+    user.unfold("Your own bands")
+    user.choose("Quantity", "maxVelocity Highest velocity")
+    user.fill(At_least="100-110")
+    user.click("Generate")
+    expect(user.page.locator(".rows:has(.band)")).to_contain_text(
+        "Band 1: At least must be a number, not '100-110'."
+    )
+    user.generate(1, At_least="100,5", At_most=110)
+    expected = pydcg.generate("all", 1, 1, bands={"maxVelocity": (100.5, 110)})
+    assert same_cycles(cycles_of(user), expected)
+    user.page.reload()
+    expect(user.entry("At least")).to_have_value("100,5")
+    expect(user.picture("Validation")).to_be_visible()
+
+
+def test_a_short_duration_hints_at_minutes_and_cancel_leaves_no_blank_page(visit):
+    user = visit("?purpose=fleet&n=5000", "The cycles are being made")
+    user.click("Cancel")
+    user.sees("No cycles were made for these settings. Press Generate")
+    user.fill(Duration=30)
+    expect(user.field("Duration")).to_contain_text("For minutes, write 30 min.")
 
 
 def test_an_address_that_cannot_be_followed_says_so(visit):
@@ -107,11 +121,13 @@ def test_an_address_that_cannot_be_followed_says_so(visit):
         "?method=guess": "Unknown Method 'guess'",
         "?sede=1": "unknown settings: sede",
     }.items():
-        expect(visit(query, message).text("Cycle 1 of")).to_be_hidden()
+        user = visit(query, message)
+        user.sees("No cycles were made for these settings")
+        expect(user.text(", seed ")).to_be_hidden()
 
 
 def test_cancel_stops_the_work(visit, server):
-    user = visit("?seed=1")
+    user = visit("?seed=1&tab=Speed")
     user.unfold("Validation")
     user.choose("Method", "all")
     user.fill(Limit=0.1)
@@ -121,7 +137,7 @@ def test_cancel_stops_the_work(visit, server):
         expect(user.button("Cancel")).to_be_hidden()
     user.click("Next cycle")
     second = pydcg.generate("all", 2, seed=1)[1]
-    user.sees("Cycle 2 of 5", f"{second.distance:.4g}")
+    expect(user.figure("Distance")).to_have_text(f"{second.distance:.4g}")
     expect(user.picture("Speed")).to_be_visible()
     # Searches that ran on would keep a core busy for a minute.
     assert any(psutil.Process(server.pid).cpu_percent(0.3) < 10 for _ in range(10))
@@ -129,8 +145,9 @@ def test_cancel_stops_the_work(visit, server):
 
 def test_messages_use_the_pages_labels(visit):
     user = visit("?purpose=representative&one_method=microtrip", "comes without its trips")
+    expect(user.field("Method")).to_contain_text("comes without its trips")
     user.tab("Measured driving")
-    user.unfold("Grid")
+    user.unfold("The TPM")
     user.fill(Velocity_step=0)
     user.click("Fit")
     expect(user.field("Velocity step")).to_contain_text("Velocity step [km/h] must be")

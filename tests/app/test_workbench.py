@@ -1,23 +1,32 @@
+"""The app's model, without a browser."""
+
 import io
+import subprocess
 import sys
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 import pytest
-from pydcg.app.workbench.checks import check_route, checks_of, verdict
-from support import ROOT, hill, same_cycles
+from support import ROOT, hill, same_cycles, same_tpm
 
 import pydcg
 from pydcg._core.options import options_of
+from pydcg.api.checks import checks_of
+from pydcg.app.workbench.answers import answer_of
 from pydcg.app.workbench.code import code_of
 from pydcg.app.workbench.downloads import packed
-from pydcg.app.workbench.entries import EntryError, read_entries, read_entry
+from pydcg.app.workbench.entries import EntryError, Rows, explained, read_entries, read_entry
+from pydcg.app.workbench.library import Library
 from pydcg.app.workbench.logs.entry import Offer
-from pydcg.app.workbench.logs.fields import fit_options, logged_vehicle
+from pydcg.app.workbench.logs.fields import FIT_FIELDS, FitSettings
+from pydcg.app.workbench.logs.fitting import fitted
 from pydcg.app.workbench.logs.store import Logs
 from pydcg.app.workbench.origin import Origin
 from pydcg.app.workbench.purposes import FIELDS, call_of, fields_for
 from pydcg.app.workbench.result import Result
+
+pytestmark = pytest.mark.filterwarnings("ignore::pydcg.DataWarning")
 
 
 def unwatched(done, total):
@@ -31,12 +40,29 @@ def logs():
     logs.close()
 
 
-def add(logs, name, speed, header="speed [km/h]"):
-    content = "\n".join([f"time [s],{header}", *(f"{t},{v}" for t, v in enumerate(speed))]).encode()
+def upload(logs, name, content):
     (ticket,) = logs.expect([Offer(name, len(content))])
     logs.store(ticket, io.BytesIO(content))
     logs.wait(unwatched)
-    return ticket, content
+    return ticket
+
+
+def add(logs, name, speed, header="speed [km/h]"):
+    content = "\n".join([f"time [s],{header}", *(f"{t},{v}" for t, v in enumerate(speed))]).encode()
+    return upload(logs, name, content), content
+
+
+def fit(logs, **texts):
+    settings = FitSettings.of(texts)
+    logs.use_options(settings.reading)
+    logs.wait(unwatched)
+    return fitted(logs, settings, unwatched)
+
+
+def run(result):
+    scope = {}
+    exec(code_of(result, "Python"), scope)
+    return scope
 
 
 @pytest.mark.parametrize(
@@ -51,6 +77,13 @@ def add(logs, name, speed, header="speed [km/h]"):
         ("seed", str(2**53), 2**53),
         ("grade", "No", False),
         ("classes", "6", 6),
+        ("route", "50:8%2C3,30 mph:500 m", [(50, 8.3), (30 * 1.609344, 0.5)]),
+        (
+            "bands",
+            "maxVelocity:100:,energy::2",
+            {"maxVelocity": (100, np.inf), "energy": (-np.inf, 2)},
+        ),
+        ("charging", "22:::22%3A30:6", [{"power": 22, "efficiency": 0.9, "hours": (22.5, 6)}]),
     ],
 )
 def test_entries_are_read_as_meant(key, text, value):
@@ -62,7 +95,8 @@ def test_entries_are_read_as_meant(key, text, value):
     [
         *(("n", text) for text in ("ten", "2.5", "1.000", "1 2", "0", "nan", "1e999")),
         *(("duration", text) for text in ("30:75", "12 km", "1,800", "1800 ss", "1.2.3")),
-        ("route", "50:8,3"),
+        *(("route", text) for text in ("50:8,3", "50:0", ":", "50:1:2")),
+        *(("bands", text) for text in ("maxVelocity:100-110", ":1:2", "speed:1:2")),
         ("classes", "many"),
     ],
 )
@@ -70,24 +104,34 @@ def test_other_entries_are_refused_under_their_label(key, text):
     with pytest.raises(EntryError) as refusal:
         read_entries(FIELDS, {key: text})
     assert refusal.value.messages.keys() == {key}
-    assert refusal.value.messages[key].startswith({"n": "Number"}.get(key, key.capitalize()))
+    starts = {"n": "Number", "route": "Leg ", "bands": "Band 1", "classes": "classes"}
+    assert refusal.value.messages[key].startswith(starts.get(key, key.capitalize()))
+
+
+def test_rows_keep_any_text():
+    cells = [["a,b:c=d", "100 %"], ["", "%2C"]]
+    assert Rows.cells(Rows.text([*cells, ["", " "]])) == cells
 
 
 @pytest.mark.parametrize(
-    ("message", "worded"),
+    ("call", "options"),
     [
-        ("raise limit, or loosen it.", "raise “Limit”, or loosen it."),
-        ("use a larger vel_res.", "use a larger “Velocity step”."),
-        ("or pass grade=False.", "or set “Grade” to no."),
-        (
-            "name one of 'ts', 'a max_power' with speed.",
-            "name one of 'ts', 'a max_power' with “Speed column”.",
-        ),
-        ("The limits of the speed in vel_res.csv", "The limits of the speed in vel_res.csv"),
+        (lambda: pydcg.generate(limit=0), ("limit",)),
+        (lambda: pydcg.generate(vehicle={"max_power": -1}), ("vehicle", "max_power")),
+        (lambda: pydcg.generate(target="fleet", limit=40, method="all"), ("method", "limit")),
+        (lambda: pydcg.generate("urban", seed=1, duration=30), ("duration",)),
     ],
 )
-def test_messages_name_fields_and_leave_other_words(message, worded):
-    assert in_labels(message) == worded
+def test_errors_carry_their_options(call, options):
+    with pytest.raises(pydcg.Error) as caught:
+        call()
+    assert caught.value.options == options
+
+
+def test_a_message_is_never_rewritten_but_explained():
+    error = pydcg.InputError("vel_res.csv needs a larger vel_res.", options=["vel_res", "name"])
+    assert explained(error, FIT_FIELDS) == f"{error} Here, vel_res is “Velocity step”."
+    assert explained(pydcg.InputError("vel_res.csv"), FIT_FIELDS) == "vel_res.csv"
 
 
 def test_every_option_that_shapes_a_cycle_has_a_field():
@@ -97,7 +141,7 @@ def test_every_option_that_shapes_a_cycle_has_a_field():
 
 
 def test_only_fields_that_apply_count(tpm, hilly):
-    texts = {"variables": "MTF", "method": "nonsense", "max_climb": "5", "route": "rde"}
+    texts = {"variables": "MTF", "method": "nonsense", "max_climb": "5", "road": "rde"}
     assert call_of(texts, tpm).options == {"n": 5, "variables": "MTF"}
     assert call_of(texts, pydcg.fit(hilly)).options["max_climb"] == 5
     assert "distance" not in fields_for(texts | {"purpose": "route"}, tpm)
@@ -105,42 +149,66 @@ def test_only_fields_that_apply_count(tpm, hilly):
         call_of({"duration": "600", "distance": "5"}, tpm)
 
 
-def test_an_entered_vehicle_changes_the_tpms_own(tpm):
-    van = Origin(replace(tpm, vehicle=pydcg.Vehicle(mass=2400, frontal_area=3.5)))
-    assert Result.made(van, {"n": "1"}).vehicle == van.tpm.vehicle
+def test_an_entered_vehicle_changes_the_tpms_own(trips):
+    logged = pydcg.Vehicle(mass=2400, frontal_area=3.5)
+    van = Origin(pydcg.fit([pydcg.Trip(trip.speed, vehicle=logged) for trip in trips]))
+    assert Result.made(van, {"n": "1"}).cycles[0].vehicle == logged
     assert Result.made(van, {"n": "1", "mass": "1600"}).vehicle == pydcg.Vehicle(frontal_area=3.5)
 
 
-def test_the_logged_vehicle_can_be_stated(trips, tpm):
-    metered = [pydcg.Trip(t.speed, signals={"fuel_rate": 0.001 * t.speed**2}) for t in trips[:9]]
-    texts = {"logged_vehicle": "mass=9000,Af=7"}
-    origin = Origin(tpm, all_trips=metered, logged_vehicle=logged_vehicle(texts))
-    assert origin.fuel_model == pydcg.calibrate_fuel(metered, {"mv": 9000, "Af": 7})
-    assert origin.fuel_model != pydcg.calibrate_fuel(metered)
-    assert fit_options(texts) == {}
-    with pytest.raises(EntryError, match="Unknown vehicle field"):
-        fit_options({"logged_vehicle": "weight=1"})
-
-
-def test_fuel_is_calibrated_for_the_logged_car_and_follows_the_entered_one(trips, tpm):
-    def metered(trip):
-        """0.6 l/h, and 0.3 l for each kWh at the wheels of the thesis's car."""
+@pytest.fixture
+def metered(logs, trips):
+    """Logs that burn 0.6 l/h, and 0.3 l for each kWh at the wheels of the thesis's car."""
+    for number, trip in enumerate(trips[:9]):
         speed = trip.speed / 3.6
         force = 1600 * (np.gradient(speed) + 9.81 * 0.013) + 0.5 * 1.2 * 0.4 * 2.15 * speed**2
         rate = 0.6 + 0.3 * np.maximum(force * speed, 0) / 1000
-        return pydcg.Trip(trip.speed, signals={"fuel_rate": rate})
+        frame = {"time [s]": trip.time, "speed [km/h]": trip.speed, "fuel rate [l/h]": rate}
+        upload(logs, f"{number}.csv", pd.DataFrame(frame).to_csv(index=False).encode())
+    return logs
 
-    origin = Origin(tpm, all_trips=[metered(trip) for trip in trips])
+
+def test_the_logged_vehicle_can_be_stated(metered):
+    origin = fit(metered, logged_vehicle="mass=9000,Af=7")
+    assert origin.fuel_model == pydcg.calibrate_fuel(origin.trips, {"mv": 9000, "Af": 7})
+    assert origin.fuel_model != pydcg.calibrate_fuel(origin.trips)
+    assert "9000 kg" in origin.fuel_model_in_words()
+    with pytest.raises(EntryError, match="Unknown vehicle field"):
+        FitSettings.of({"logged_vehicle": "weight=1"})
+
+
+def test_fuel_is_calibrated_for_the_logged_car_and_follows_the_entered_one(metered):
+    origin = fit(metered)
     for mass in ("1000", "2500"):
-        result = Result.made(origin, {"n": "1", "seed": "1", "mass": mass})
-        energy, hours = result.energy().mean, result.cycles[0].duration / 3600
+        result = Result.made(origin, {"n": "1", "seed": "1", "mass": mass, "variables": "none"})
+        energy, hours = result.energy.mean, result.cycles[0].duration / 3600
         assert energy["fuel"] == pytest.approx(0.6 * hours + 0.3 * energy["wheel"], rel=0.05)
 
 
+def test_a_saved_tpm_keeps_its_warnings_fuel_and_held_power(metered, tmp_path):
+    origin = fit(metered)
+    key = Library(tmp_path).save(origin, "van")
+    later = Library(tmp_path).origin(key)
+    assert "With 9 trips" in later.notes[0]
+    assert (later.notes, later.calibration) == (origin.notes, origin.calibration)
+    texts = {"purpose": "fleet", "seed": "1"}
+    before, after = (
+        Result.made(one, texts).fidelity.row("Power over 60") for one in (origin, later)
+    )
+    assert after.reference == pytest.approx(before.reference, rel=0.2)
+
+    pydcg.save_tpm("urban", tmp_path / "van.mat")
+    replaced = Library(tmp_path).origin(key)
+    assert replaced.fuel_model is None
+    assert "has changed since" in replaced.notes[0]
+    (tmp_path / "van.json").write_text("[")
+    assert "cannot be read" in Library(tmp_path).origin(key).notes[0]
+
+
 def test_limits_on_trips_may_be_open():
-    assert fit_options({"distance_over": "2,5"}) == {"distance_limits": [2.5, np.inf]}
+    assert FitSettings.of({"distance_over": "2,5"}).options == {"distance_limits": [2.5, np.inf]}
     with pytest.raises(EntryError, match="Speed up to must be more than 50"):
-        fit_options({"velocity_over": "50", "velocity_up_to": "40"})
+        FitSettings.of({"velocity_over": "50", "velocity_up_to": "40"})
 
 
 def test_a_file_that_is_not_whole_is_never_fitted_on(logs):
@@ -148,7 +216,7 @@ def test_a_file_that_is_not_whole_is_never_fitted_on(logs):
     (ticket,) = logs.expect([Offer("cut.csv", 100)])
     logs.store(ticket, io.BytesIO(b"time [s],speed [km/h]\n"))
     with pytest.raises(pydcg.InputError, match=r"waits for cut\.csv"):
-        Origin.fitted(logs, {}, unwatched)
+        fitted(logs, FitSettings.of({}), unwatched)
 
 
 @pytest.mark.parametrize("offers", [[Offer("a.csv", 1)] * 1001, [Offer("a.csv", 2**28)]])
@@ -162,7 +230,7 @@ def test_an_answer_that_names_no_column_is_asked_again(logs):
     ticket, _ = add(logs, "../" + "道" * 300 + ".csv", hill())
     logs.answer([ticket], {"speed": "sped"})
     logs.wait(unwatched)
-    assert list(logs.questions().values()) == [[ticket]]
+    assert list(map(logs.tickets_of, logs.questions())) == [[ticket]]
     logs.answer([ticket], {"speed": None})
     logs.wait(unwatched)
     assert logs.entries[ticket].reading.account.trips == 1
@@ -178,18 +246,89 @@ def test_a_long_logs_plot_keeps_its_spikes(logs):
     assert np.nanmax(after[:, 1]) == pytest.approx(50, abs=1)
 
 
+def test_the_app_and_python_give_the_same_tpm(logs, shared, tmp_path, monkeypatch):
+    """Real logs, two layouts that lack a unit, a copy, and a coarse log without times."""
+    field, kit = shared / "data/logs/field", sorted((shared / "data/kit").iterdir())[:3]
+    files = {
+        x.name: x.read_bytes()
+        for x in (*kit, field / "fleet_sumo_fcd.csv", field / "several_cycles.mat")
+    }
+    files["timeless.csv"] = "\n".join(["speed [km/h]", *map(str, np.tile(hill(), 3))]).encode()
+    files["z copy.csv.gz"] = kit[0].read_bytes()
+    for name, content in files.items():
+        (tmp_path / name).write_bytes(content)
+        upload(logs, name, content)
+    answers = {
+        "fleet_sumo_fcd.csv": {"unit": "m/s"},
+        "several_cycles.mat": {"unit": "km/h"},
+        "timeless.csv": {"ts": 2},
+    }
+    questions = logs.questions()
+    assert [question.files for question in questions] == [[name] for name in answers]
+    assert questions[0].top_speeds["m/s"] == pytest.approx(3.6 * questions[0].top_speeds["km/h"])
+    for question, answer in zip(questions, answers.values(), strict=True):
+        logs.answer(logs.tickets_of(question), answer)
+    origin = fit(logs, rules="min_duration=30", vel_res="2")
+
+    expected = pydcg.fit(tmp_path, columns=answers, rules="min_duration=30", vel_res=2)
+    assert origin.tpm.ts == 1
+    assert same_tpm(origin.tpm, expected)
+    monkeypatch.chdir(tmp_path)
+    assert same_tpm(run(Result.made(origin, {"n": "1", "variables": "none"}))["tpm"], expected)
+
+
+def test_the_count_of_trips_is_explained(logs, trips):
+    for number, trip in enumerate(trips[:30]):
+        add(logs, f"{number}.csv", trip.speed[: trip.speed.argmax() if number == 0 else None])
+    origin = fit(logs, distance_up_to=f"{max(t.distance for t in trips[1:30]) - 0.1:.2f}")
+    words = origin.trips_in_words()
+    assert words.startswith("29 trips")
+    assert "from 28 of them, as 1 begin or end in motion. 1 more lie outside" in words
+
+
+def test_days_come_from_the_users_dated_logs(logs, trips, tmp_path, monkeypatch):
+    for number, trip in enumerate(trips[:12]):
+        start = pd.Timestamp(2024, 1, 1 + number // 2, 8 + 9 * (number % 2))
+        frame = {"time": start + pd.to_timedelta(trip.time, "s"), "speed [km/h]": trip.speed}
+        pd.DataFrame(frame).to_csv(path := tmp_path / f"{number}.csv", index=False)
+        upload(logs, path.name, path.read_bytes())
+    origin, texts = fit(logs), {"purpose": "days", "days": "3", "vehicles": "2"}
+    result = Result.made(origin, texts)
+    assert not origin.tpm.trips.has_days
+    assert {cycle.start.hour for cycle in result.cycles} <= {7, 8, 16, 17}
+    monkeypatch.chdir(tmp_path)
+    again = run(result)
+    assert same_cycles(again["cycles"], result.cycles)
+    assert again["battery"].capacity_for(95) == answer_of(result).figures[0].value
+    with pytest.raises(pydcg.InputError, match="choose the TPM days"):
+        Result.made(Origin(origin.tpm), texts)
+
+
 def test_a_leg_that_is_too_fast_fails_its_check(tpm):
-    route = ((50.0, 2.0), (30.0, 0.06), (70.0, 3.0))
-    (cycle,) = pydcg.generate(tpm, route=route, seed=1)
-    assert check_route(cycle, route, tpm).passed
-    slower = replace(cycle, settings={"route": ((50.0, 2.0), (30.0, 0.06), (50.0, 3.0))})
-    lists = checks_of(slower, replace(tpm, extremes=None), tpm.vehicle)
-    assert verdict(lists) == (False, "This cycle fails 1 of 4 checks.")
+    (cycle,) = pydcg.generate(tpm, route=((50.0, 2.0), (30.0, 0.06), (70.0, 3.0)), seed=1)
+    bare = replace(tpm, extremes=None)
+    assert [one.passed for one in checks_of(cycle, bare).values()] == [True]
+    slower = replace(cycle, settings={"route": ((50.0, 2.0), (30.0, 0.06), (40.0, 3.0))})
+    assert [one.passed for one in checks_of(slower, bare).values()] == [False]
+
+
+def test_a_new_export_needs_no_change_in_the_app():
+    code = """
+from dataclasses import replace
+from pydcg.io.exports.formats import FORMATS
+FORMATS["mine"] = replace(FORMATS["csv"], title="Mine")
+from pydcg.app.workbench import downloads, origin, result
+made = result.Result.made(origin.Origin.loaded("urban"), {"n": "1"})
+print(downloads.DOWNLOADS["mine"].title, downloads.packed(made, "mine", ".csv", {}, max).name)
+"""
+    assert (
+        subprocess.check_output([sys.executable, "-c", code], text=True) == "Mine urban_mine.csv\n"
+    )
 
 
 def test_any_tpm_name_gives_a_file_for_drive_cycle_source(tpm):
     result = Result.made(Origin(tpm).named("1/" * 40), {"n": "1"})
-    _, name = packed(result, "drive-cycle-source", ".mat", None, unwatched)
+    name = packed(result, "drive-cycle-source", ".mat", {}, unwatched).name
     assert name == "cycle_" + "1_" * 12 + "drive_cycle_source.mat"
 
 
@@ -200,9 +339,26 @@ def test_the_matlab_lines_give_the_same_cycles(logs, trips, tmp_path, octave):
         (tmp_path / name).write_bytes(content)
         logs.answer([ticket], {"unit": "km/h"} if number % 2 else {})
     logs.wait(unwatched)
-    origin = Origin.fitted(logs, fit_options({"distance_over": "0.5"}), unwatched)
-    texts = {"n": "2", "variables": "MTF,maxVelocity", "limit": "60", "mass": "900"}
-    result = Result.made(origin, texts)
+    origin = fit(logs, distance_over="0.5", labels="*; {n}.csv", with_labels="n:1,n:2,n:3,n:4,n:5")
+    assert len(origin.all_trips) == 5
+    requests = [
+        {"n": "2", "variables": "MTF,maxVelocity", "limit": "60", "mass": "900"},
+        {"purpose": "route", "n": "1", "route": "50:1,30:0.5"},
+    ]
+    results = [Result.made(origin, texts) for texts in requests]
+    days = {
+        "purpose": "days",
+        "days": "2",
+        "vehicles": "2",
+        "charging": "3:::22:6,22::2",
+        "seed": "1",
+    }
+    results.append(Result.made(Origin.loaded("days"), days))
+    script = [
+        f"{code_of(result, 'MATLAB')}\nsave -v7 again{number}.mat ExportedCycles"
+        for number, result in enumerate(results)
+    ]
     environment = {"OCTAVE_PATH": str(ROOT / "matlab"), "PYDCG_PYTHON": sys.executable}
-    octave(f"{code_of(result, 'MATLAB')}\nsave -v7 again.mat ExportedCycles", **environment)
-    assert same_cycles(pydcg.load_cycles(tmp_path / "again.mat"), result.cycles)
+    octave("\n".join(script), **environment)
+    for number, result in enumerate(results):
+        assert same_cycles(pydcg.load_cycles(tmp_path / f"again{number}.mat"), result.cycles)

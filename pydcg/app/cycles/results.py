@@ -31,7 +31,7 @@ class Results(ui.card):
         self._tab = _FIRST_TAB
         self._drawings, self._working = 0, threading.Lock()
         self._drawn: dict[str, list[Part]] = {}
-        self.classes("w-full gap-2 pt-3 max-md:px-2").visible = False
+        self.props("flat bordered").classes("w-full gap-2 pt-3 max-md:px-2").visible = False
         with self:
             with ui.row(wrap=False, align_items="start").classes("w-full gap-2"):
                 with ui.column().classes("grow gap-0"):

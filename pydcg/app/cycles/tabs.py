@@ -13,7 +13,7 @@ from pydcg.api.checks import checks_of
 from pydcg.api.generating import STANDARDS, Cycle, standard_cycle, validated_on
 from pydcg.api.pictures import COLOURS, battery_view, fuel_view, loads_view, views
 from pydcg.api.quantities import MEANINGS, acceleration_of
-from pydcg.api.sizing import ENERGY_HEADERS
+from pydcg.api.sizing import ENERGY_HEADERS, PerTrip
 from pydcg.app import widgets
 from pydcg.app.charts import line_chart, line_of
 from pydcg.app.cycles.answer_tab import answer_parts
@@ -90,7 +90,7 @@ def _energy(result: Result, _: Cycle) -> Parts:
     if len(result.cycles) > 1:
         yield partial(widgets.heading, f"Percentiles of the {PURPOSES[result.purpose].noun}s")
         yield table(*energy.percentile_table())
-        yield text(energy.basis)
+        yield text(_whose_percentiles(result, energy))
     yield partial(widgets.heading, "Means")
     yield table(ENERGY_HEADERS, energy.table())
 
@@ -99,8 +99,17 @@ def _loads(result: Result, _: Cycle) -> Parts:
     loads = result.loads
     yield text(f"{loads.totals()} The fields under “Motor loads” and “Vehicle” change these.")
     yield table(*loads.percentile_table(loads.headline()))
-    yield text(loads.basis)
+    yield text(_whose_percentiles(result, loads))
     yield picture("Loads", loads_view, loads)
+
+
+def _whose_percentiles(result: Result, figures: PerTrip) -> str:
+    if figures.sample.measured:
+        return figures.basis
+    return (
+        f"These are percentiles of the {PURPOSES[result.purpose].noun}s on show, not of the "
+        f"measured trips. “{PURPOSES['fleet'].title}” gives those, with their intervals."
+    )
 
 
 def _battery(result: Result, _: Cycle) -> Parts:

@@ -11,7 +11,7 @@ from pydcg._core.arrays import Floats
 from pydcg._core.markup import shown
 from pydcg.api import assessing, sizing
 from pydcg.api.checks import route_checks
-from pydcg.api.generating import generate, validated_on
+from pydcg.api.generating import generate
 from pydcg.api.quantities import CONFIDENCE, MEANINGS, UNITS, interval_in_words, value_of
 from pydcg.app.workbench.purposes import PURPOSES, default_count
 from pydcg.app.workbench.result import Result
@@ -57,12 +57,12 @@ def _typical(result: Result) -> Answer:
     like = (
         "resembles the median trip" if is_median else "drives as the trips do, within your request"
     )
+    fleet, days = PURPOSES["fleet"].title, PURPOSES["days"].title
     verdict = (
-        f"Each cycle {like}, which suits comparing designs on equal terms. They leave out the hard "
-        f"trips, so size a motor on “{PURPOSES['fleet'].title}” and a battery on "
-        f"“{PURPOSES['days'].title}”."
+        f"Each cycle {like}, which suits comparing designs on equal terms. The hard trips are "
+        f"left out, so size a motor on “{fleet}” and a battery on “{days}”."
     )
-    return Answer(figures, verdict, [validated_on(result.cycles)])
+    return Answer(figures, verdict, [_slowed(result)])
 
 
 def _fleet(result: Result) -> Answer:
@@ -74,7 +74,7 @@ def _fleet(result: Result) -> Answer:
         _beside_trips(result, "Wheel energy"),
     ]
     meaning = f"{at} of 100 trips stay within a figure at percentile {at}. {result.energy.basis}"
-    return Answer(figures, result.fidelity.verdict, [meaning, validated_on(result.cycles)])
+    return Answer(figures, result.fidelity.verdict, [meaning, _slowed(result)])
 
 
 def _at_percentile(result: Result) -> Answer:
@@ -83,8 +83,8 @@ def _at_percentile(result: Result) -> Answer:
         _each(name, rows, result) for rows in (_all_trips(result), result.cycles)
     )
     figures = [
-        _percentile(f"{name} of the trips, percentile {at:g}", of_trips, name, at),
-        _mean(f"{name} of these cycles", of_cycles.each[name], UNITS[name]),
+        _percentile(f"The trips' {name}, percentile {at:g}", of_trips, name, at),
+        _mean(f"These cycles' {name}", of_cycles.each[name], UNITS[name]),
         _mean("Distance", result.energy.each["distance"], "km"),
         _mean("Duration", _minutes(result), "min"),
     ]
@@ -96,7 +96,7 @@ def _at_percentile(result: Result) -> Answer:
     source = (
         "" if result.origin.trips else "Fleet cycles stand in for the trips, which a TPM lacks."
     )
-    return Answer(figures, verdict, [f"{source} {of_trips.basis}", validated_on(result.cycles)])
+    return Answer(figures, verdict, [f"{source} {of_trips.basis}", _slowed(result)])
 
 
 def _days(result: Result) -> Answer:
@@ -128,7 +128,7 @@ def _days(result: Result) -> Answer:
         f"{_rounded(needed)} kWh of usable energy last through {share:g} % of the driven days. "
         f"{charging}\n{operation}"
     )
-    return Answer(figures, verdict, [days])
+    return Answer(figures, verdict, [days, _slowed(result)])
 
 
 def _road(result: Result) -> Answer:
@@ -137,7 +137,7 @@ def _road(result: Result) -> Answer:
         _median("Time of a drive", _minutes(result), "min"),
         _median("Battery energy of a drive", each["battery"], "kWh"),
         _median("Peak power", each["peak_power"], "kW"),
-        _median("Distance", each["distance"], "km"),
+        _median("Power over 5 min", each["power_300s"], "kW"),
     ]
     if chosen := result.call.options.get("percentiles"):
         ((name, at),) = chosen.items()
@@ -151,16 +151,14 @@ def _road(result: Result) -> Answer:
     ]
     is_rde = result.call.options.get("route") == "rde"
     rules = "the RDE trip rules" if is_rde else "the road's length, stops and limits"
-    kept = f"Every drive keeps to {rules}."
+    kept = f"Every drive of {_rounded(np.median(each['distance']))} km keeps to {rules}."
     if not all(passed):
         kept = f"{passed.count(False)} of {len(passed)} drives miss {rules}; see the tab Checks."
     meaning = (
         "Each figure is the median drive's. The range shows how drives differ with this TPM's "
         "drivers and traffic. It does not show how far other drivers would differ from them."
     )
-    return Answer(
-        figures, f"{kept} {kind if len(passed) > 1 else ''}", [meaning, validated_on(result.cycles)]
-    )
+    return Answer(figures, f"{kept} {kind if len(passed) > 1 else ''}", [meaning, _slowed(result)])
 
 
 def _representative(result: Result) -> Answer:
@@ -191,6 +189,18 @@ def _each(name: str, driving: Sequence[Any], result: Result) -> sizing.PerTrip:
     pairs = zip(driving, energy.vehicles, strict=True)
     values = [value_of(name, one, vehicle, result.origin.tpm) for one, vehicle in pairs]
     return replace(energy, each={name: np.array(values)}, units={name: UNITS[name]})
+
+
+def _slowed(result: Result) -> str:
+    """A sentence on the time that the vehicle's limits cost, if they cost any."""
+    lost = np.array([cycle.time_lost for cycle in result.cycles])
+    if not lost.any():
+        return ""
+    share = lost.sum() / (60 * _minutes(result).sum() - lost.sum())
+    return (
+        f"The vehicle's limits slow {np.count_nonzero(lost):,} of {lost.size:,} "
+        f"{PURPOSES[result.purpose].noun}s, and add {100 * share:.2g} % to the time."
+    )
 
 
 def _minutes(result: Result) -> Floats:
