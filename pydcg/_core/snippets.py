@@ -37,8 +37,9 @@ def python_literal(value: Any) -> str:
 
 
 def matlab_literal(value: Any) -> str:
-    """A value as MATLAB source."""
-    if getattr(value, "ndim", 0) == 2:
+    """A value as MATLAB source. A list of tuples is a matrix."""
+    is_rows = isinstance(value, list) and value and all(isinstance(x, tuple) for x in value)
+    if is_rows or getattr(value, "ndim", 0) == 2:
         return f"[{'; '.join(map(matlab_literal, value))}]"
     value = _plain(value)
     if isinstance(value, str):

@@ -1,7 +1,7 @@
 """The app's model, without a browser."""
 
 import io
-import subprocess
+import runpy
 import sys
 from dataclasses import replace
 
@@ -13,6 +13,7 @@ from support import ROOT, hill, same_cycles, same_tpm
 import pydcg
 from pydcg._core.options import options_of
 from pydcg.api.checks import checks_of
+from pydcg.api.exporting import FORMATS
 from pydcg.app.workbench.answers import answer_of
 from pydcg.app.workbench.code import code_of
 from pydcg.app.workbench.downloads import packed
@@ -73,7 +74,7 @@ def run(result):
         ("rolling_coefficient", "0,013", 0.013),
         ("mass", "1.2 t", 1200),
         ("limit", "30 %", 30),
-        ("n", "", 5),
+        ("days", "", 14),
         ("seed", str(2**53), 2**53),
         ("grade", "No", False),
         ("classes", "6", 6),
@@ -119,7 +120,7 @@ def test_rows_keep_any_text():
         (lambda: pydcg.generate(limit=0), ("limit",)),
         (lambda: pydcg.generate(vehicle={"max_power": -1}), ("vehicle", "max_power")),
         (lambda: pydcg.generate(target="fleet", limit=40, method="all"), ("method", "limit")),
-        (lambda: pydcg.generate("urban", seed=1, duration=30), ("duration",)),
+        (lambda: pydcg.generate("urban", bands={"maxVelocity": (300, 400)}), ("bands",)),
     ],
 )
 def test_errors_carry_their_options(call, options):
@@ -193,7 +194,7 @@ def test_a_saved_tpm_keeps_its_warnings_fuel_and_held_power(metered, tmp_path):
     assert (later.notes, later.calibration) == (origin.notes, origin.calibration)
     texts = {"purpose": "fleet", "seed": "1"}
     before, after = (
-        Result.made(one, texts).fidelity.row("Power over 60") for one in (origin, later)
+        Result.made(one, texts).fidelity.row("Power over 300") for one in (origin, later)
     )
     assert after.reference == pytest.approx(before.reference, rel=0.2)
 
@@ -312,18 +313,10 @@ def test_a_leg_that_is_too_fast_fails_its_check(tpm):
     assert [one.passed for one in checks_of(slower, bare).values()] == [False]
 
 
-def test_a_new_export_needs_no_change_in_the_app():
-    code = """
-from dataclasses import replace
-from pydcg.io.exports.formats import FORMATS
-FORMATS["mine"] = replace(FORMATS["csv"], title="Mine")
-from pydcg.app.workbench import downloads, origin, result
-made = result.Result.made(origin.Origin.loaded("urban"), {"n": "1"})
-print(downloads.DOWNLOADS["mine"].title, downloads.packed(made, "mine", ".csv", {}, max).name)
-"""
-    assert (
-        subprocess.check_output([sys.executable, "-c", code], text=True) == "Mine urban_mine.csv\n"
-    )
+def test_a_new_export_needs_no_change_in_the_app(monkeypatch):
+    monkeypatch.setitem(FORMATS, "mine", replace(FORMATS["csv"], title="Mine"))
+    menu = runpy.run_path(ROOT / "pydcg/app/workbench/downloads.py")["DOWNLOADS"]
+    assert menu["mine"][:3] == ("Mine", "s, km/h", (".csv",))
 
 
 def test_any_tpm_name_gives_a_file_for_drive_cycle_source(tpm):

@@ -148,7 +148,8 @@ def check_reach(tpm: TPM, own: Limits) -> None:
             if low > most + TOLERANCE or high < least - TOLERANCE:
                 raise InputError(
                     f"The band on {name} lies beyond the driving in the TPM {tpm.name!r}, which "
-                    f"reaches from {least:g} to {most:g} {UNITS[name]}; move the band."
+                    f"reaches from {least:g} to {most:g} {UNITS[name]}; move the band.",
+                    options=["bands"],
                 )
 
 
