@@ -100,7 +100,7 @@ class User:
 
     def answer(self, files, choice):
         question = self.page.locator(".question", has_text=files)
-        question.get_by_role("button", name=re.compile(f"^{re.escape(choice)}")).click()
+        question.get_by_role("button", name=choice).click()
 
     def picture(self, name):
         return self.page.get_by_role("img", name=name)
