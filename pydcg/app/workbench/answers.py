@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, SupportsFloat
 
 import numpy as np
 
@@ -235,8 +235,8 @@ def _interval(low: float, high: float) -> str:
     return "" if math.isnan(low) else f"{CONFIDENCE} % interval: {interval_in_words(low, high)}"
 
 
-def _rounded(value: float) -> str:
-    return shown(float(f"{value:.3g}"))
+def _rounded(value: SupportsFloat) -> str:
+    return shown(float(f"{float(value):.3g}"))
 
 
 _ANSWERS: dict[str, Callable[[Result], Answer]] = {
