@@ -25,7 +25,7 @@ function result = loads(varargin)
 %                       Default: false.
 %     'tables'          Also write .csv or .xlsx files with this name, and then _trips,
 %                       _percentiles, _durations, _map, _heat, _rainflow.
-%     'plot'            Also draw all parts in this .png, .svg or .pdf file.
+%     'plot'            Also draw it in this .png, .svg or .pdf file.
 %     'speed'           The speed column's name or number (from 1), where the headers leave a
 %                       choice.
 %     'time'            The time column's name or number, likewise.

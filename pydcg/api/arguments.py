@@ -2,14 +2,18 @@
 
 import os
 from collections.abc import Sequence
+from concurrent.futures import Executor
 from pathlib import Path
 from typing import Annotated, Any
 
 from pydcg._core import arguments
-from pydcg._core.options import Choice, Kind, Option
+from pydcg._core.options import Choice, Kind, Option, Whole, refuse_unused
+from pydcg._core.parallel import usable_cores
 from pydcg.cycles.cycle import Cycle
 from pydcg.io.builtin.tpms import BUILTIN
+from pydcg.io.exports.tables import table_path as table_path
 from pydcg.io.files import as_path
+from pydcg.io.files import picture_path as picture_path
 from pydcg.io.thesis.cycles_file import as_cycles
 from pydcg.measures.categories import CATEGORIES, SPELLINGS
 from pydcg.model.tpm import TPM
@@ -40,6 +44,10 @@ AnyTpm = Annotated[
     Option(f"A TPM, its .mat file, or one of the built-in {', '.join(BUILTIN)}.", label="TPM"),
 ]
 Target = Annotated[Path, Option("The file to write. An existing one is replaced.", Kind(as_path))]
+Picture = Annotated[
+    Path | None, Option("Also draw it in this .png, .svg or .pdf file.", Kind(picture_path))
+]
+Workers = Annotated[int | None, Option("Threads; by default one for each core.", Whole(1, 1024))]
 Classes = Annotated[
     int | str,
     Option(
@@ -65,3 +73,10 @@ VelocityLimits = Annotated[
     Sequence[float] | None,
     Option("The same for the mean velocity while moving.", _LIMITS, "km/h"),
 ]
+
+
+def thread_count(workers: int | None, executor: Executor | None) -> int:
+    """The number of threads to generate on."""
+    if executor is not None and workers is not None:
+        refuse_unused(["workers"], "An executor or a cluster has its own workers")
+    return workers or usable_cores()

@@ -8,34 +8,38 @@ import numpy as np
 from pydcg._core import arguments
 from pydcg._core.options import Kind, Number, Option, verb
 from pydcg.api.arguments import DEFAULT_TPM, AnyTpm, Classes, Cycles, Source, Traces
-from pydcg.api.driving import as_driving, items_of, rows_of
+from pydcg.api.driving import (
+    as_driving,
+    items_of,
+    refuse_file_options,
+    refuse_reading_without_logs,
+    rows_of,
+)
 from pydcg.api.reading import trips_of
-from pydcg.api.references import Reference, noting_states, reference_tpm
+from pydcg.api.references import Reference, noting_states, reference_tpm, tpm_in
 from pydcg.assessment import comparison, realism
 from pydcg.assessment.comparison import Comparison, compared
-from pydcg.assessment.cycle_table import CycleTable, tabulated
-from pydcg.assessment.fidelity import FIDELITY_HEADERS, Fidelity, Side, beside, common_vehicle
+from pydcg.assessment.cycle_table import CycleTable, cycle_table_of
+from pydcg.assessment.fidelity import FIDELITY_HEADERS, Fidelity, Side, common_vehicle, fidelity_of
 from pydcg.assessment.fuel_use import CLASS_HEADERS, FuelUse, fuel_use
-from pydcg.assessment.standing import standing
+from pydcg.assessment.summary import summary_line
 from pydcg.cycles.cycle import Cycle
 from pydcg.cycles.representative.methods import CLASSES
 from pydcg.cycles.request import Limit, Method, Request
 from pydcg.cycles.validation import TABLE_HEADERS
 from pydcg.io.builtin.standards import TITLES, spelled, standard
-from pydcg.io.exports.tables import write_rows
-from pydcg.io.files import as_path
+from pydcg.io.exports.tables import table_path, write_rows
 from pydcg.io.inputs import refuse_inputs
 from pydcg.io.logs.options import AS_STATED, ReadingOptions
 from pydcg.io.logs.recordings import as_recording
 from pydcg.io.logs.sources import driven_traces, one_recording
-from pydcg.io.tpm_sources import as_tpm, is_tpm_like
-from pydcg.measures import rde
+from pydcg.io.tpm_sources import as_tpm
 from pydcg.measures.characteristics import as_dict, measure
 from pydcg.measures.fuel import is_metered, logged_fuel_rate
-from pydcg.measures.rules import RULE_HEADERS, Checklist
+from pydcg.measures.rules import RULE_HEADERS, Checklist, rde
 from pydcg.measures.states import ACC_RES, VEL_RES, AccRes, Grid, VelRes, to_states
 from pydcg.measures.sums import road_load
-from pydcg.trips.trip import TS_RANGE, checked_speed
+from pydcg.trips.trip import TS_RANGE, Trip, checked_speed
 from pydcg.trips.vehicle import Vehicle, as_vehicle, vehicle_option
 
 __all__ = [
@@ -110,6 +114,7 @@ def compare(
         >>> wltc.validation["maxVelocity"].percentile
         100.0
     """
+    refuse_file_options(reading, source)
     return compared(driven_traces(source, reading), noting_states(as_tpm(tpm)), method, limit)
 
 
@@ -131,6 +136,7 @@ def check_rde(cycle: Drive, *, reading: ReadingOptions = AS_STATED) -> Checklist
         >>> pydcg.check_rde("wltc3b").passed  # too short, for one thing
         False
     """
+    refuse_file_options(reading, cycle)
     return rde.check_rde(one_recording(cycle, reading))
 
 
@@ -153,6 +159,7 @@ def check_realism(
         >>> pydcg.check_realism("us06", vehicle={"max_power": 30}).rules[-1].passed
         False
     """
+    refuse_file_options(reading, cycle)
     trace = one_recording(cycle, reading)
     return realism.check_realism(trace, as_tpm(tpm), vehicle or trace.vehicle)
 
@@ -176,6 +183,7 @@ def safd_difference(
         >>> pydcg.safd_difference("udds", "urban") < pydcg.safd_difference("hwfet", "urban")
         True
     """
+    refuse_file_options(reading, cycle, trips)
     traces = driven_traces(cycle, reading)
     return comparison.safd_difference(traces, reference_tpm(trips, reading))
 
@@ -208,24 +216,28 @@ def fidelity(
         >>> pydcg.fidelity("freeway", "urban").judgements["the mix of speeds"].agrees
         False
     """
-    (own, are_cycles), (reference, _) = (_side(one, reading) for one in (cycles, trips_or_tpm))
-    return beside(own, reference, vehicle, are_cycles)
+    own, own_rows = _side(cycles, reading)
+    reference, reference_rows = _side(trips_or_tpm, reading)
+    refuse_reading_without_logs([*own_rows, *reference_rows], reading)
+    are_cycles = bool(own_rows) and all(isinstance(row, Cycle) for row in own_rows)
+    return fidelity_of(own, reference, vehicle, are_cycles)
 
 
-def _side(source: Any, reading: ReadingOptions) -> tuple[Side, bool]:
-    """A TPM or the traces of a source, and whether they are all cycles."""
-    items = items_of(source)
-    if len(items) == 1 and is_tpm_like(items[0]):
-        return as_tpm(items[0]), False
+def _side(source: Any, reading: ReadingOptions) -> tuple[Side, list[Cycle | Trip]]:
+    """A source's TPM or its traces, and the cycles and trips that those traces come from."""
+    if tpm := tpm_in(items := items_of(source)):
+        return tpm, []
     rows = rows_of(items, reading)
-    return as_driving(rows, None, reading.ts).trips, all(isinstance(row, Cycle) for row in rows)
+    return as_driving(rows, None, reading.ts).trips, rows
 
 
 @verb
 def cycle_table(
     cycle: Drive,
     trips: Reference,
-    path: Annotated[Path | None, Option("Also write it as .csv or .xlsx.", Kind(as_path))] = None,
+    path: Annotated[
+        Path | None, Option("Also write it as .csv or .xlsx.", Kind(table_path))
+    ] = None,
     standards: Annotated[
         tuple[str, ...],
         Option("The standard cycles to set beside it.", Kind(_standards), example="wltc3b,nedc"),
@@ -250,11 +262,14 @@ def cycle_table(
         >>> pydcg.cycle_table("udds", "urban", "table.csv", standards="wltc3b,nedc").headers
         ('Quantity', 'Trips', 'Cycle', 'Error [%]', 'WLTC 3b', 'NEDC')
     """
+    refuse_file_options(reading, cycle, trips)
     trace, tpm = one_recording(cycle, reading), reference_tpm(trips, reading)
     others = [as_recording(standard(name)) for name in standards]
-    table = tabulated(trace, tpm, others, vehicle or common_vehicle([trace], tpm) or tpm.vehicle)
+    table = cycle_table_of(
+        trace, tpm, others, vehicle or common_vehicle([trace], tpm) or tpm.vehicle
+    )
     if path is not None:
-        refuse_inputs([path], [cycle, *(trips if isinstance(trips, list | tuple) else [trips])])
+        refuse_inputs([path], [cycle, *items_of(trips)])
         write_rows(path, *table)
     return table
 
@@ -262,7 +277,7 @@ def cycle_table(
 @verb
 def stands_for(cycles: Cycles, tpm: AnyTpm) -> str:
     """What cycles stand for, with their energy per km beside that of the TPM's trips."""
-    return standing(as_driving([*cycles], None, None).trips, cycles[0].settings, as_tpm(tpm))
+    return summary_line(cycles, as_driving([*cycles], None, None).trips, as_tpm(tpm))
 
 
 @verb

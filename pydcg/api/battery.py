@@ -11,6 +11,7 @@ import numpy as np
 from pydcg._core.arrays import Floats
 from pydcg._core.errors import InputError, warn
 from pydcg._core.options import Kind, Number, Option, verb
+from pydcg.api.arguments import Picture
 from pydcg.api.driving import (
     OwnVehicle,
     as_driving,
@@ -23,14 +24,14 @@ from pydcg.assessment.battery.charging import CHARGING, OVERNIGHT, Charging
 from pydcg.assessment.battery.operation import NEGLIGIBLE, usage_profile
 from pydcg.assessment.battery.schedule import Draw
 from pydcg.assessment.battery.store import run
-from pydcg.assessment.battery.use import BatteryUse, Fleet, battery_use_of
+from pydcg.assessment.battery.use import BatteryUse, ElectricFleet, battery_use_of
 from pydcg.assessment.driving import Sample, name_of
 from pydcg.cycles.cycle import Cycle
 from pydcg.cycles.days.generation import days_asked_for
 from pydcg.io.exports import names
 from pydcg.io.exports.tables import table_path, write_rows
 from pydcg.io.exports.usage import write_profiles
-from pydcg.io.files import as_path, picture_format
+from pydcg.io.files import as_path
 from pydcg.io.inputs import refuse_inputs
 from pydcg.io.logs.log_file import LogFile
 from pydcg.io.logs.options import AS_STATED, ReadingOptions
@@ -50,11 +51,6 @@ DatedDriving = Annotated[
 ]
 Ways = Annotated[Any, CHARGING]
 _CAPACITY = Number(0.01, 1e5)
-
-
-def _picture(path: Any) -> Path:
-    picture_format(checked := as_path(path))
-    return checked
 
 
 def _csv(path: Any) -> Path:
@@ -77,9 +73,7 @@ def battery_use(
         Path | None,
         Option("Also write each day's row to this .csv or .xlsx file.", Kind(table_path)),
     ] = None,
-    plot: Annotated[
-        Path | None, Option("Also draw it in this .png, .svg or .pdf file.", Kind(_picture))
-    ] = None,
+    plot: Picture = None,
     reading: ReadingOptions = AS_STATED,
 ) -> BatteryUse:
     """Size a battery on days of driving, parking and charging.
@@ -153,10 +147,10 @@ class _Drawn:
     samples: list[Sample] = field(default_factory=list)
     calendars: set[range | None] = field(default_factory=set)
 
-    def fleet(self, charging: tuple[Charging, ...] | None) -> Fleet:
+    def fleet(self, charging: tuple[Charging, ...] | None) -> ElectricFleet:
         calendar = next(iter(self.calendars)) if len(self.calendars) == 1 else None
         timetable, labels = Timetable.of(self.draws, self.names, calendar)
-        return Fleet(self.draws, timetable, labels, charging or OVERNIGHT)
+        return ElectricFleet(self.draws, timetable, labels, charging or OVERNIGHT)
 
     def sample_of(self, first_trips: Sequence[int]) -> Sample:
         """The measured days behind the days that begin with these trips."""
@@ -210,7 +204,7 @@ class UsageExport:
     path: Path
     files: list[Path]
     sources: list[Any]
-    fleet: Fleet
+    fleet: ElectricFleet
     vehicle_name: str
     capacity: float
     step: float

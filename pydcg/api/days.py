@@ -13,9 +13,10 @@ import numpy as np
 from pydcg._core.arguments import seed_or_new
 from pydcg._core.errors import InputError, warn
 from pydcg._core.options import Group, Kind, Option, Seed, Whole, refuse_unused, verb
-from pydcg._core.parallel import Progress, Reporting, Workplace, usable_cores
+from pydcg._core.parallel import Progress, Reporting, Workplace
+from pydcg.api.arguments import Workers, thread_count
 from pydcg.api.fitting import Fitting, fit_sources
-from pydcg.api.references import name_after
+from pydcg.api.references import name_after, tpm_in
 from pydcg.cycles.cycle import Cycle
 from pydcg.cycles.days.generation import Calendar, Generated
 from pydcg.cycles.request import Grade, LimitingVehicle, Request
@@ -27,7 +28,6 @@ from pydcg.io.exports.job import Export
 from pydcg.io.files import Drafts
 from pydcg.io.logs.options import AS_STATED, ReadingOptions
 from pydcg.io.thesis.cycles_file import cycles_to_struct
-from pydcg.io.tpm_sources import as_tpm, is_tpm_like
 from pydcg.measures.categories import CATEGORIES
 from pydcg.measures.states import ACC_RES, VEL_RES
 from pydcg.model.tpm import TPM
@@ -41,8 +41,8 @@ DaysSource = Annotated[
         label="TPM",
     ),
 ]
-Workers = Annotated[int | None, Option("Threads; by default one for each core.", Whole(1, 1024))]
 _YEARS = range(1900, 2200)
+# How many tasks may wait with their results, in a call that returns them and in one that writes.
 _TASKS_AHEAD = 64
 _TASKS_AHEAD_OF_WRITING = 10  # Each holds up to a vehicle's year, or about 50 MB for a car.
 
@@ -118,7 +118,7 @@ def generate_days(
     """
     calendar = calendar_of(tpm, days, vehicles, seed, options, reading, executor)
     calendar.check_memory()
-    made = calendar.generated(_threads(workers, executor), executor, progress, _TASKS_AHEAD)
+    made = calendar.generated(thread_count(workers, executor), executor, progress, _TASKS_AHEAD)
     return [cycle for vehicle in made for cycle in vehicle.cycles]
 
 
@@ -147,19 +147,13 @@ def calendar_of(
 
 
 def _tpm_of(source: Any, reading: ReadingOptions, executor: Executor | None) -> TPM:
-    only = source[0] if isinstance(source, list | tuple) and len(source) == 1 else source
-    if only is None or is_tpm_like(only):
+    tpm = builtin_tpm(DAYS) if source is None else tpm_in(source)
+    if tpm is not None:
         refuse_unused(reading.changed(), "A TPM is no log")
-        return builtin_tpm(DAYS) if only is None else as_tpm(only)
+        return tpm
     every_trip = CATEGORIES["all"]
     fitting = Fitting(reading, every_trip, VEL_RES, ACC_RES, keep="days", selecting=False)
     return fit_sources(source, fitting, name_after(source, every_trip), executor, None)
-
-
-def _threads(workers: int | None, executor: Executor | None) -> int:
-    if executor is not None and workers is not None:
-        refuse_unused(["workers"], "An executor or a cluster has its own workers")
-    return workers or usable_cores()
 
 
 @dataclass
@@ -181,7 +175,7 @@ class Totals:
 
 
 class DaysWriter:
-    """Generates days and writes them, one vehicle at a time, so that their number is free.
+    """Generates days and writes them, one vehicle at a time, so that any number fits in memory.
 
     `exported-cycles` has a file for each vehicle. A format by time has one for each `per`.
 
@@ -209,7 +203,7 @@ class DaysWriter:
         self, workers: int | None, executor: Executor | None, progress: Progress | None
     ) -> list[Path]:
         """Generate and write all the vehicles, and return the files."""
-        calendar, threads = self._calendar, _threads(workers, executor)
+        calendar, threads = self._calendar, thread_count(workers, executor)
         made = calendar.generated(threads, executor, progress, _TASKS_AHEAD_OF_WRITING)
         vehicles = map(self.totals.add, made)
         if self._by_time is not None:

@@ -2,7 +2,7 @@
 
 import itertools
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from numbers import Real
 from typing import Annotated, Any
@@ -19,7 +19,7 @@ from pydcg.io.logs import sources
 from pydcg.io.logs.log_file import LogFile
 from pydcg.io.logs.options import AS_STATED, ReadingOptions
 from pydcg.io.logs.recordings import as_recording
-from pydcg.io.thesis.cycles_file import cycles_from_struct, is_cycles
+from pydcg.io.thesis.cycles_file import NEEDED_FIELDS, as_cycles, cycles_from_struct, is_cycles
 from pydcg.io.tpm_sources import is_tpm_like
 from pydcg.trips.resampling import resample
 from pydcg.trips.trip import Trip
@@ -39,11 +39,8 @@ Unsplit = Annotated[
 ]
 
 
-def driving_of(
-    source: Any, reading: ReadingOptions, vehicle: Vehicle | None = None, whole: bool = False
-) -> Driving:
-    """A source's cycles and trips, for this vehicle or else each for its own."""
-    return as_driving(rows_of(source, reading, whole), vehicle, reading.ts)
+# The reading options that say how a file is laid out. Cycles and TPMs have no use for them.
+_FILE_OPTIONS = ("speed", "time", "unit", "group", "columns", "timezone", "dbc")
 
 
 def rows_of(source: Any, reading: ReadingOptions, whole: bool = False) -> list[Cycle | Trip]:
@@ -71,7 +68,19 @@ def as_driving(rows: list[Cycle | Trip], vehicle: Vehicle | None, ts: float | No
 def refuse_reading_without_logs(rows: list[Cycle | Trip], reading: ReadingOptions) -> None:
     """Of the reading options, only the sample time has an effect on cycles."""
     if all(isinstance(row, Cycle) for row in rows):
-        refuse_unused(reading.changed().keys() - {"ts"}, "There is no log to read")
+        refuse_unused(
+            [name for name in reading.changed() if name != "ts"], "There is no log to read"
+        )
+
+
+def refuse_file_options(reading: ReadingOptions, *sources: Any) -> None:
+    """Refuse the options for a log's layout, where all the sources are cycles or TPMs."""
+    given = [name for name in reading.changed() if name in _FILE_OPTIONS]
+    # Looking into an iterator would use it up.
+    if given and not any(isinstance(source, Iterator) for source in sources):
+        items = (item for source in sources for item in items_of(source))
+        if all(is_tpm_like(item) or cycles_in(item) for item in items):
+            refuse_unused(given, "There is no log to read")
 
 
 def _trace_of(cycle: Cycle, ts: float | None) -> Trip:
@@ -105,17 +114,24 @@ def _is_cycle_list(item: Any) -> bool:
     return isinstance(item, list) and any(isinstance(one, Cycle) for one in item)
 
 
+def are_cycles(source: Any) -> bool:
+    """Whether a source holds only cycles, and no measured driving."""
+    return all(map(cycles_in, items_of(source)))
+
+
 def cycles_in(item: Any) -> list[Cycle]:
     """The cycles that an item stands for. There are none if any of its files is a log."""
     if isinstance(item, Cycle):
         return [item]
+    if isinstance(item, Mapping) and item.keys() >= set(NEEDED_FIELDS):
+        return as_cycles(item)
     if name := standard_name(item):
         return [standard(name)]
     cycles: list[Cycle] = []
     for file in sources.chunks(item, AS_STATED) if _is_path(item) else ():
         is_mat = isinstance(file, LogFile) and file.path.suffix.lower() == ".mat"
         saved = []
-        with suppress(FileError):  # reading it as a log reports this, and goes on to other files
+        with suppress(FileError):  # The reader of logs reports this, and goes on to other files.
             saved = list(filter(is_cycles, mat.read_mat(file.path).values())) if is_mat else []
         if not saved:
             return []

@@ -20,7 +20,7 @@ from pydcg.model.survey import Survey, warn_of_stranded_driving
 from pydcg.model.tpm import TPM
 from pydcg.trips.resampling import common_ts
 
-_SURVEYS_PER_SUM = 32
+_SURVEYS_PER_SUM = 32  # Surveys are added up once so many wait. More is faster, and takes memory.
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 from pydcg._core.arguments import seed_or_new
 from pydcg._core.errors import InputError, NoCycleError
 from pydcg._core.options import Choice, Kind, Option, Seed, Whole, changed, refuse_unused, verb
-from pydcg._core.parallel import Reporting, Workplace, usable_cores
+from pydcg._core.parallel import Reporting, Workplace
 from pydcg.api.arguments import (
     DEFAULT_TPM,
     AnyTpm,
@@ -14,6 +14,8 @@ from pydcg.api.arguments import (
     Classes,
     DistanceLimits,
     VelocityLimits,
+    Workers,
+    thread_count,
 )
 from pydcg.api.references import Reference, name_after, plain_tpm, trips_or_tpm
 from pydcg.cycles.batch import MAX_CYCLES, generate_batch
@@ -68,9 +70,7 @@ def generate(
     n: Annotated[int, Option("The number of cycles.", Whole(1, MAX_CYCLES), label="Number")] = 1,
     seed: Seed = None,
     request: Request = _AS_THE_THESIS,
-    workers: Annotated[
-        int | None, Option("Threads; by default one for each core.", Whole(1, 1024))
-    ] = None,
+    workers: Workers = None,
     *,
     number: Annotated[
         int,
@@ -106,9 +106,7 @@ def generate(
         >>> hard.distance > 30
         True
     """
-    if executor is not None and workers is not None:
-        refuse_unused(["workers"], "An executor or a cluster has its own workers")
-    numbers, threads = range(number - 1, number - 1 + n), workers or usable_cores()
+    numbers, threads = range(number - 1, number - 1 + n), thread_count(workers, executor)
     try:
         return generate_batch(
             as_tpm(tpm), request, numbers, seed_or_new(seed), threads, executor, progress
@@ -167,7 +165,7 @@ def representative_cycle(
         "velocity_limits": velocity_limits,
     }
 
-    def pause() -> None:
+    def pause() -> None:  # The caller's callback can cancel the search here, by raising.
         if progress is not None:
             progress(0, 1)
 
@@ -194,11 +192,9 @@ def represented(
     *,
     reading: ReadingOptions = AS_STATED,
 ) -> tuple[TPM | list[Trip], TPM]:
-    """What a source holds, and the TPM of what its representative cycle stands for."""
-    found, limits = (
-        trips_or_tpm(trips, reading),
-        category_of(category, distance_limits, velocity_limits),
-    )
+    """The source's TPM or trips, and the TPM of those that a representative cycle stands for."""
+    limits = category_of(category, distance_limits, velocity_limits)
+    found = trips_or_tpm(trips, reading)
     if not isinstance(found, TPM):
         return found, plain_tpm(found, name_after(trips, limits), limits)
     refuse_unused(reading.changed(), "A TPM is no log")

@@ -23,10 +23,15 @@ Reference = Annotated[Any, Option("Measured driving, a TPM, its file or a built-
 _UNNAMED = "trips"
 
 
+def tpm_in(source: Any) -> TPM | None:
+    """The TPM that a source stands for, alone or as the only item of a list; else None."""
+    only = source[0] if isinstance(source, list | tuple) and len(source) == 1 else source
+    return as_tpm(only) if is_tpm_like(only) else None
+
+
 def trips_or_tpm(source: Any, reading: ReadingOptions) -> TPM | list[Trip]:
     """Whichever of the two the source holds."""
-    only = source[0] if isinstance(source, list | tuple) and len(source) == 1 else source
-    return as_tpm(only) if is_tpm_like(only) else trips_of(source, reading)
+    return tpm_in(source) or trips_of(source, reading)
 
 
 def plain_tpm(trips: Sequence[Trip], name: str, category: Category = CATEGORIES["all"]) -> TPM:
@@ -63,7 +68,7 @@ def check_some(survey: Survey, trips: int, category: Category) -> None:
 
 
 def name_after(source: Any, category: Category) -> str:
-    """What a source's TPM is called: its file or folder, then any category. No built-in is."""
+    """The name of a source's TPM: its file or folder, then any category. It is never built in."""
     items = source if isinstance(source, list | tuple) else [source]
     paths = [_place(item) for item in items if isinstance(item, str | os.PathLike)]
     name = ""

@@ -5,20 +5,18 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
-from pydcg._core.errors import Error, warn
-from pydcg._core.options import Flag, Kind, Option, refuse_unused, verb
-from pydcg.api.arguments import Target
+from pydcg._core.errors import warn
+from pydcg._core.options import Flag, Option, refuse_unused, verb
+from pydcg.api.arguments import Picture, Target
+from pydcg.api.driving import are_cycles, refuse_file_options
 from pydcg.cycles.roads import allowed_speeds
-from pydcg.io.files import as_path
 from pydcg.io.inputs import refuse_inputs
 from pydcg.io.logs.options import AS_STATED, ReadingOptions
 from pydcg.io.logs.sources import one_recording, whole_recordings
 from pydcg.io.roads.options import AS_IT_IS, RoadOptions
 from pydcg.io.roads.sources import as_road
-from pydcg.io.thesis.cycles_file import as_cycles
 from pydcg.io.tpm_sources import as_tpm
-from pydcg.measures import road_rules
-from pydcg.measures.rules import Checklist
+from pydcg.measures.rules import Checklist, road_rules
 from pydcg.model.tpm import TPM
 from pydcg.trips.grade import positions
 from pydcg.trips.road import Road
@@ -100,6 +98,7 @@ def check_road(
         >>> pydcg.check_road("udds", road).passed, pydcg.check_road("nedc", road).passed
         (True, False)
     """
+    refuse_file_options(reading, cycle)
     drive, road = one_recording(cycle, reading), as_road(road)
     is_measured = not are_cycles(cycle) if measured is None else measured
     if is_measured and road.grade is not None and drive.grade is None:
@@ -114,9 +113,7 @@ def check_road(
 def plot_road(
     road: AnyRoad,
     driving: Drives = None,
-    path: Annotated[
-        Path | None, Option("Also save it as this .png, .svg or .pdf.", Kind(as_path))
-    ] = None,
+    path: Picture = None,
     *,
     reading: ReadingOptions = AS_STATED,
 ) -> "Figure":
@@ -146,11 +143,3 @@ def road_lines(road: AnyRoad, driving: Drives = None) -> dict[str, Any]:
     drives = [] if driving is None else whole_recordings(driving, AS_STATED)
     lines = [{"distance": positions(d.speed, d.ts), "speed": d.speed} for d in drives]
     return {"road": road, "altitude": road.height_at(road.distance), "drives": lines or None}
-
-
-def are_cycles(source: Any) -> bool:
-    """Whether a source holds cycles, as against measured driving."""
-    try:
-        return bool(as_cycles(source))
-    except Error:
-        return False

@@ -1,20 +1,19 @@
 """Figures and the report. Matplotlib is imported only when one is drawn."""
 
 from collections.abc import Sequence
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 from pydcg._core.errors import InputError
 from pydcg._core.options import Kind, Option, refuse_unused, verb
-from pydcg.api.arguments import AnyTpm, Cycles, Target
-from pydcg.api.driving import as_driving
+from pydcg.api.arguments import AnyTpm, Cycles, Picture, Target
+from pydcg.api.driving import as_driving, items_of
 from pydcg.api.generating import generate
 from pydcg.api.reading import trips_of
 from pydcg.assessment.driving import for_vehicle
-from pydcg.assessment.fidelity import beside, common_vehicle
+from pydcg.assessment.fidelity import common_vehicle, fidelity_of
 from pydcg.cycles.cycle import Cycle
 from pydcg.io.builtin.tpms import builtin_name
-from pydcg.io.files import as_path
+from pydcg.io.inputs import refuse_inputs
 from pydcg.io.logs.options import AS_STATED, ReadingOptions
 from pydcg.io.thesis.cycles_file import as_cycles
 from pydcg.io.tpm_sources import as_tpm
@@ -29,9 +28,7 @@ REPORTED_CYCLES = 5
 @verb
 def plot(
     cycles: Cycles,
-    path: Annotated[
-        Path | None, Option("Also save it as this .png, .svg or .pdf.", Kind(as_path))
-    ] = None,
+    path: Picture = None,
 ) -> "Figure":
     """Draw one cycle in detail, or several together. `pydcg.figures` has each plot on its own.
 
@@ -78,13 +75,16 @@ def report(
 
     if trips is None:
         refuse_unused(reading.changed(), "Without trips there is no log to read")
+    else:
+        trips = items_of(trips)
+    refuse_inputs([path], [tpm, *(trips or ())])
     tpm = as_tpm(tpm)
     cycles = cycles or generate(tpm, REPORTED_CYCLES)
     reference = tpm if trips is None else trips_of(trips, reading)
     driving = as_driving([*cycles], vehicle, None)
     vehicle = vehicle or common_vehicle(driving.trips, reference)
     driving = driving._replace(trips=for_vehicle(driving.trips, vehicle))
-    write_report(tpm, cycles, driving, beside(driving.trips, reference, vehicle, True), path)
+    write_report(tpm, cycles, driving, fidelity_of(driving.trips, reference, vehicle, True), path)
 
 
 def origin_of(cycles: Sequence[Cycle]) -> str:

@@ -8,13 +8,12 @@ import numpy as np
 from pydcg._core import arguments
 from pydcg._core.errors import InputError
 from pydcg._core.options import Flag, Kind, Number, Option, verb
-from pydcg.api.arguments import Source
+from pydcg.api.arguments import Picture, Source
 from pydcg.api.driving import (
     AnyDriving,
     OwnVehicle,
     Unsplit,
     as_driving,
-    cycles_in,
     items_of,
     refuse_reading_without_logs,
     rows_of,
@@ -24,7 +23,6 @@ from pydcg.assessment.driving import Driving, for_vehicle
 from pydcg.assessment.loads import TABLES, LoadModel, Loads, loads_of
 from pydcg.assessment.per_trip import PERCENTILES, PerTrip
 from pydcg.io.exports.tables import table_path, write_rows
-from pydcg.io.files import as_path, picture_format
 from pydcg.io.inputs import refuse_inputs
 from pydcg.io.logs.options import AS_STATED, ReadingOptions
 from pydcg.io.logs.sources import driven_traces
@@ -35,7 +33,6 @@ from pydcg.trips.vehicle import Vehicle, vehicle_option
 __all__ = [
     "ENERGY_HEADERS",
     "PerTrip",
-    "are_cycles",
     "calibrate_fuel",
     "energy",
     "loads",
@@ -56,11 +53,6 @@ def _percentiles(value: Any) -> tuple[float, ...]:
     if not 0 < listed.size <= _MOST_PERCENTILES:
         raise InputError(f"Give from 1 to {_MOST_PERCENTILES} percentiles.")
     return tuple(arguments.number(at, "A percentile", 0, 100) for at in np.unique(listed))
-
-
-def _picture(path: Any) -> Path:
-    picture_format(checked := as_path(path))  # refuses a suffix before any work is done
-    return checked
 
 
 ShownPercentiles = Annotated[
@@ -143,9 +135,7 @@ def loads(
             Kind(table_path),
         ),
     ] = None,
-    plot: Annotated[
-        Path | None, Option("Also draw all parts in this .png, .svg or .pdf file.", Kind(_picture))
-    ] = None,
+    plot: Picture = None,
     reading: ReadingOptions = AS_STATED,
 ) -> Loads:
     """Compute a motor's loads: power and torque against duration, time at each, heat and fatigue.
@@ -202,11 +192,6 @@ def calibrate_fuel(
         6
     """
     return fuel.calibrated(for_vehicle(driven_traces(trips, reading), vehicle))
-
-
-def are_cycles(source: Any) -> bool:
-    """Whether a source holds only cycles, and so takes no reading options."""
-    return all(map(cycles_in, items_of(source)))
 
 
 def table_files(path: Path) -> dict[str, Path]:

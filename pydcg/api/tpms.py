@@ -71,7 +71,7 @@ def fit(
     """Fit a transition probability matrix (TPM) on measured trips.
 
     The TPM holds how the vehicles went from one state of speed and acceleration to the next, and
-    each trip's statistics and outline. Files are read one at a time, so their number is free.
+    each trip's statistics and outline. Files are read one at a time, so there may be any number.
 
     Returns:
         A `TPM`. Its `accounts` say how each source was read.

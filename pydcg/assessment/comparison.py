@@ -24,9 +24,9 @@ class Comparison(NamedTuple):
     """One trace beside a TPM's trips.
 
     Attributes:
-        name: The trace's.
+        name: The name of the trace.
         validation: Each variable's value, band and percentile.
-        safd_difference: [%]; on states where the TPM keeps no traces.
+        safd_difference: [%]. It is measured on states where the TPM keeps nothing finer.
     """
 
     name: str

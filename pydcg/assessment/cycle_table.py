@@ -12,8 +12,8 @@ from pydcg.assessment.fidelity import relative_error
 from pydcg.assessment.fidelity.quantities import WHEEL_ENERGY
 from pydcg.cycles.space import space_of
 from pydcg.measures import safd
-from pydcg.measures.energy import mean_tractive_force
-from pydcg.measures.variables import LENGTH_FREE, NAMES, RATE_OF, UNITS
+from pydcg.measures.energy import wheel_wh_per_km
+from pydcg.measures.variables import LENGTH_FREE, NAMES, RATE_OF, THESIS_NAMES, UNITS
 from pydcg.model.tpm import TPM
 from pydcg.trips.trip import Trip
 from pydcg.trips.vehicle import Vehicle
@@ -34,8 +34,10 @@ class CycleTable(NamedTuple):
         return html_table(self.headers, self.rows)
 
 
-def tabulated(cycle: Trip, tpm: TPM, standards: Sequence[Trip], vehicle: Vehicle) -> CycleTable:
-    """The trips count as one drive, shortened to the cycle's duration.
+def cycle_table_of(
+    cycle: Trip, tpm: TPM, standards: Sequence[Trip], vehicle: Vehicle
+) -> CycleTable:
+    """The table. In it, the trips count as one drive that is shortened to the cycle's duration.
 
     Extremes grow with length and `meanSpecificPower` is near zero, so they get no error.
     """
@@ -47,12 +49,12 @@ def tabulated(cycle: Trip, tpm: TPM, standards: Sequence[Trip], vehicle: Vehicle
         error = 100 * relative_error(own[0], trips) if has_error else math.nan
         rows.append((label, trips, own[0], round(error, 2), *own[1:]))
 
-    for name, own in zip(NAMES[:-1], values.tolist(), strict=False):
+    for name, own in zip(THESIS_NAMES, values.tolist(), strict=False):
         trips = space.usual(name, cycle.duration / tpm.ts)
         label = name + (f" [{UNITS[name]}]" if UNITS[name] else "")
         add(label, trips, own, name in LENGTH_FREE or name in RATE_OF)
     clouds = [cloud_beside([trace], tpm) for trace in traces]
-    trips, *energies = (mean_tractive_force(vehicle, cloud) / 3.6 for cloud in (tpm.cloud, *clouds))
+    trips, *energies = (wheel_wh_per_km(vehicle, cloud) for cloud in (tpm.cloud, *clouds))
     add(f"Vehicle of the next row: {vehicle}", math.nan, [math.nan] * len(traces), False)
     add(WHEEL_ENERGY, trips, energies)
     usual = np.array([space.usual(name) for name in LENGTH_FREE])

@@ -10,7 +10,7 @@ from pydcg.measures.fuel import FuelModel
 from pydcg.trips.trip import Trip
 
 ENERGY_HEADERS = ("Quantity", "Unit", "Mean", "Standard deviation", "Per 100 km")
-_UNITS = {"distance": "km", "fuel": "l", "co2": "kg"}  # powers are in kW, and all else in kWh
+_UNITS = {"distance": "km", "fuel": "l", "co2": "kg"}  # Powers are in kW, and all else in kWh.
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -1,4 +1,4 @@
-"""Trips or cycles as the rows of a result: their names, their vehicle, and what they sample."""
+"""Trips or cycles as the rows of a result: their names, vehicle, and the measurements behind."""
 
 import copy
 from collections import Counter
@@ -31,7 +31,10 @@ class Sample(NamedTuple):
     def of(
         cls, trips: Sequence[object], vehicles: Sequence[object], kind: str = "trip"
     ) -> "Sample":
-        """From each row's measured trip, or other `kind`, and its vehicle, which may be None."""
+        """From a key for each row's measured trip, and one for its vehicle, or None if unknown.
+
+        `kind` is the word for a trip in `basis`. It is "day" where the rows are days.
+        """
         behind = list(zip(trips, vehicles, strict=True))
         measured, known = len(set(trips)), set(vehicles) - {None}
         if measured < 2:

@@ -17,8 +17,8 @@ from pydcg.measures.loads import DURATIONS, damage, heat, motor_speed, motor_tor
 
 CURVES = {"power": "kW", "braking_power": "kW", "torque": "Nm", "braking_torque": "Nm"}
 TABLES = ("trips", "percentiles", "durations", "map", "heat", "rainflow")
-_KW = 2 * math.pi / 60 / 1000  # in one Nm at one turn a minute
-_MOST_BINS = 40  # along each side of a map; more show detail, and leave more bins empty
+_KW_PER_NM_RPM = 2 * math.pi / 60 / 1000
+_MOST_BINS = 40  # Along each side of a map. More show more detail, but leave more bins empty.
 
 
 class LoadModel(NamedTuple):
@@ -158,7 +158,9 @@ class Loads(PerTrip):
         }
         parts = zip(TABLES[2:], (curves, visited, hottest, spectrum), strict=True)
         return super().tables() | {
-            name: self._naming(list(columns), np.column_stack(list(columns.values())).tolist())
+            name: self._with_vehicle(
+                list(columns), np.column_stack(list(columns.values())).tolist()
+            )
             for name, columns in parts
         }
 
@@ -228,7 +230,7 @@ def loads_of(driving: Driving, model: LoadModel, percentiles: tuple[float, ...])
 def _held_loads(
     torque: Floats, speed: Floats, ts: float, durations: Sequence[int]
 ) -> dict[str, float]:
-    power = torque * speed * _KW
+    power = torque * speed * _KW_PER_NM_RPM
     return {
         f"{name}_{seconds}s": highest
         for name, values in zip(CURVES, (power, -power, torque, -torque), strict=True)

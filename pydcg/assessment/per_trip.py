@@ -118,7 +118,9 @@ class PerTrip:
         ends = (f"{CONFIDENCE} % interval, {end}" for end in ("low", "high"))
         return {
             "trips": Table(("Trip", *labels, "Vehicle"), trips),
-            "percentiles": self._naming(("Quantity", "Percentile", "Value", *ends), percentiles),
+            "percentiles": self._with_vehicle(
+                ("Quantity", "Percentile", "Value", *ends), percentiles
+            ),
         }
 
     def fields(self) -> dict[str, Any]:
@@ -138,7 +140,7 @@ class PerTrip:
             "basis": self.basis,
         }
 
-    def _naming(self, headers: Sequence[str], rows: Sequence[Sequence[object]]) -> Table:
+    def _with_vehicle(self, headers: Sequence[str], rows: Sequence[Sequence[object]]) -> Table:
         vehicle = self.vehicle_name
         return Table((*headers, "Vehicle"), [(*row, vehicle) for row in rows])
 

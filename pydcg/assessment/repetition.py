@@ -10,13 +10,14 @@ from pydcg.model.tally import move_keys
 from pydcg.trips.resampling import resample
 from pydcg.trips.trip import Trip
 
-_BASE = 0x9E3779B97F4A7C15  # odd, so that it has an inverse modulo 2⁶⁴
+_BASE = 0x9E3779B97F4A7C15  # The hash's base. It is odd, so that it has an inverse modulo 2⁶⁴.
 
 
 def longest_shared(ones: Sequence[Trip], others: Sequence[Trip], grid: Grid) -> float:
     """The longest run of equal states in motion [s]; runs under two states count as none."""
     rng = np.random.default_rng(0)
     first, second = (_Runs(traces, grid, rng) for traces in (ones, others))
+    # The length is doubled until no run is shared, and the last step is then bisected.
     found, beyond = 0, min(first.starts.size, second.starts.size) + 1
     while found + 1 < beyond:
         length = min(2 * found + 1, (found + beyond) // 2)
@@ -42,7 +43,7 @@ class _Runs:
             parts += [move_keys(states) * moving, np.zeros(1, np.uint64)]
         keys = np.concatenate(parts)
         self.starts = np.flatnonzero(keys)
-        keys ^= keys >> np.uint64(29)  # a product keeps no trace of high bits
+        keys ^= keys >> np.uint64(29)  # A product modulo 2⁶⁴ would lose most of the high bits.
         keys[keys == 0] = rng.integers(2**64, size=keys.size - self.starts.size, dtype=np.uint64)
         powers, self._inverses = (
             np.full(keys.size, factor, np.uint64).cumprod()
@@ -51,7 +52,7 @@ class _Runs:
         self._totals = np.append(np.uint64(0), (keys * powers).cumsum())
 
     def hashes(self, length: int) -> Ints:
-        """Of the run of so many transitions from each start that has room for it."""
+        """The hash of the next `length` transitions, from each start that has so many left."""
         starts = self.starts[: np.searchsorted(self.starts, self._totals.size - length)]
         return np.asarray(
             (self._totals[starts + length] - self._totals[starts]) * self._inverses[starts]

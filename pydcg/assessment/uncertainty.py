@@ -8,8 +8,8 @@ from numpy.typing import ArrayLike
 
 from pydcg._core.arrays import Floats, Ints
 
-CONFIDENCE = 90  # of an interval [%]
-_RESAMPLES = 1000  # more make an interval's ends steadier, and take longer
+CONFIDENCE = 90  # The confidence of every interval [%].
+_RESAMPLES = 1000  # More resamples make an interval's ends steadier, and take longer.
 # These two bound the work on large fleets. More would hardly change an interval.
 _MOST_GROUPS = 200
 _MOST_STEPS = 400

@@ -17,8 +17,8 @@ from pydcg.api.matlab.values import from_matlab, read_request, write_reply
 from pydcg.api.tpms import BUILTIN
 from pydcg.bridge.verbs import VERBS
 
-PROTOCOL = 1  # `callPython.m` sends the same number
-_CLASHING = ("h5py",)  # a second HDF5 library in MATLAB's process can abort it
+PROTOCOL = 1  # The version of the request's layout. `exchange.m` sends the same number.
+_CLASHING = ("h5py",)  # A second HDF5 library in MATLAB's own process can crash it.
 
 
 def call(folder: str, by_interface: bool = True) -> None:
@@ -28,28 +28,31 @@ def call(folder: str, by_interface: bool = True) -> None:
     The toolbox then repeats it in a process of its own.
     """
     reply_path = Path(folder, "reply.mat").absolute()
-    is_hosted = by_interface and Path(folder, "inProcess").exists()
-    with warnings.catch_warnings(record=True) as caught, _barring(_CLASHING * is_hosted):
+    is_inside_matlab = by_interface and Path(folder, "inProcess").exists()
+    with (
+        warnings.catch_warnings(record=True) as caught,
+        _blocking_imports(_CLASHING * is_inside_matlab),
+    ):
         warnings.simplefilter("always", UserWarning)
         try:
             result = _answer(read_request(Path(folder, "request.mat")))
             notes = [_notice(warning.message) for warning in caught]
             write_reply(reply_path, {"result": result, "warnings": notes or None})
         except (Error, MemoryError) as error:
-            if is_hosted and isinstance(error, MissingExtraError):
+            if is_inside_matlab and isinstance(error, MissingExtraError):
                 raise
             write_reply(reply_path, {"failure": _notice(error), "warnings": None})
 
 
 @contextlib.contextmanager
-def _barring(modules: Sequence[str]) -> Iterator[None]:
+def _blocking_imports(modules: Sequence[str]) -> Iterator[None]:
     """Makes importing these modules fail, unless they are loaded already."""
-    barred: dict[str, Any] = {name: None for name in modules if name not in sys.modules}
-    sys.modules.update(barred)
+    blocked: dict[str, Any] = {name: None for name in modules if name not in sys.modules}
+    sys.modules.update(blocked)
     try:
         yield
     finally:
-        for name in barred:
+        for name in blocked:
             sys.modules.pop(name, None)
 
 
@@ -73,7 +76,11 @@ def _answer(request: dict[str, Any]) -> Any:
 
 
 def _bind(verb: Callable[..., Any], given: list[Any]) -> dict[str, Any]:
-    """Leading values, then name-value pairs, as keywords. `velRes` is `vel_res`; `[]` is unset."""
+    """MATLAB's arguments as the verb's keywords.
+
+    Some values come first, and then pairs of a name and a value. The name `velRes` stands for
+    `vel_res`, and the value `[]` leaves an option at its default.
+    """
     parameters = inspect.signature(verb).parameters
     required = [name for name, p in parameters.items() if p.default is p.empty]
     options = {name.replace("_", ""): name for name in parameters if name not in required}

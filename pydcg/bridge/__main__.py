@@ -6,5 +6,5 @@ import os
 from pydcg.bridge import call
 
 if __name__ == "__main__":
-    gc.freeze()  # collecting among the imported modules would take a tenth of a short run
+    gc.freeze()  # Collecting garbage among the imported modules takes a tenth of a short run.
     call(os.environ["PYDCG_BRIDGE_FOLDER"], by_interface=False)

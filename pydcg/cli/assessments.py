@@ -7,11 +7,11 @@ import typer
 from typer import Option
 
 from pydcg._core.options import changed, options_of, refuse_unused
-from pydcg.api import assessing, exporting, reading, roads, tpms
+from pydcg.api import assessing, driving, exporting, reading, roads, tpms
 from pydcg.cli import terminal
-from pydcg.cli.options import Force, Plot, Sources, offering, taken_by
+from pydcg.cli.options import Force, Plot, Sources, offering, table_flag, taken_by
 
-_IN_DETAIL = 5  # more traces than this get one row each
+_IN_DETAIL = 5  # With more traces than this, each gets only one row.
 
 
 @offering(assessing.compare)
@@ -45,9 +45,7 @@ def fidelity(
         str, typer.Argument(help="Saved cycles or a standard cycle; or other logs, or a TPM.")
     ],
     reference: Annotated[list[str], typer.Argument(help="The measured logs, or one TPM.")],
-    table: Annotated[
-        Path | None, Option(metavar="FILE", help="Also write a .csv or .xlsx.")
-    ] = None,
+    table: Annotated[Path | None, table_flag("Also write a .csv or .xlsx.")] = None,
     plot: Plot = None,
     force: Force = False,
     **options: Any,
@@ -85,7 +83,7 @@ def check(
         checker = roads.check_road
         asked = {name: tpms.load_tpm(tpm) for name, tpm in asked.items()}
         asked["road"] = roads.read_road(road)
-        asked["measured"] = not roads.are_cycles(sources) if measured is None else measured
+        asked["measured"] = not driving.are_cycles(sources) if measured is None else measured
     elif measured is not None:
         refuse_unused(["measured"], "There is no road to check against")
     elif rde:
@@ -104,7 +102,7 @@ def fuel(
     sources: Sources,
     tables: Annotated[
         Path | None,
-        Option(metavar="FILE", help="Write FILE_classes, _driving and _engine (.csv, .xlsx)."),
+        table_flag("Write FILE_classes, _driving and _engine (.csv, .xlsx)."),
     ] = None,
     plot: Plot = None,
     force: Force = False,

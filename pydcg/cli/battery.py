@@ -12,7 +12,7 @@ from pydcg.cli import terminal
 from pydcg.cli.options import Force, Output, Sources, offering
 
 _USAGE = options_of(api.export_usage)
-_RANGES = (20, 40, 60, 80, 100, 150)  # that the utility factor is shown for [km]
+_RANGES = (20, 40, 60, 80, 100, 150)  # The utility factor is shown for these ranges [km].
 
 
 @offering(api.battery_use)

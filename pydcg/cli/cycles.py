@@ -18,6 +18,7 @@ from pydcg.cli.options import (
     Scheduler,
     TpmName,
     offering,
+    table_flag,
     taken_by,
 )
 
@@ -36,7 +37,7 @@ def generate(
 ) -> None:
     """Generate validated driving cycles from a TPM."""
     asked = taken_by(generating.generate, options)
-    layout = _layout(options, options["ts"], asked)
+    layout = {"format": options["format"], "ts": options["ts"]}
     count = options_of(generating.generate)["n"].checked(asked["n"])
     outputs = [*exporting.files_of(output, count, layout), plot]
     terminal.keep_existing(outputs, force, [tpm, asked["route"]])
@@ -62,17 +63,14 @@ def represent(
     output: Output = Path("cycle.mat"),
     plot: Plot = None,
     table: Annotated[
-        Path | None,
-        Option(
-            metavar="FILE", help="Write the cycle beside the trips and standards (.csv, .xlsx)."
-        ),
+        Path | None, table_flag("Write the cycle beside the trips and standards (.csv, .xlsx).")
     ] = None,
     force: Force = False,
     **options: Any,
 ) -> None:
     """Make the one cycle that best matches the trips' SAFD."""
     asked = taken_by(generating.representative_cycle, options)
-    layout = _layout(options, options["export_ts"], asked)
+    layout = {"format": options["format"], "ts": options["export_ts"]}
     terminal.keep_existing([*exporting.files_of(output, 1, layout), plot, table], force, sources)
     logs = {name: asked.pop(name) for name in options_of(reading.ReadingOptions)}
     trips, tpm = generating.represented(sources, **taken_by(generating.represented, asked), **logs)
@@ -109,14 +107,6 @@ def export(
     traces = (exporting.split_traces_of if split else exporting.traces_of)(sources, logs)
     terminal.keep_existing(exporting.files_of(output, len(traces), options), force, sources)
     terminal.say(f"Wrote {_write(traces, output, None, options)}")
-
-
-def _layout(options: dict[str, Any], ts: float | None, asked: dict[str, Any]) -> dict[str, Any]:
-    """The options for the export. The car that cycles are made for is also that of the power."""
-    format = _EXPORT["format"].checked(options["format"])
-    takes_vehicle = format is not None and exporting.FORMATS[format].takes_vehicle
-    vehicle = options["vehicle"] if takes_vehicle or "vehicle" not in asked else None
-    return {"format": format, "ts": ts, "vehicle": vehicle}
 
 
 def _write(traces: Sequence[Any], output: Path, plot: Path | None, layout: dict[str, Any]) -> str:

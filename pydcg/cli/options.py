@@ -10,7 +10,7 @@ import typer
 from rich.markup import escape
 
 from pydcg._core.options import REQUIRED, Option, options_of
-from pydcg.api.exporting import picture_format
+from pydcg.api.arguments import picture_path, table_path
 from pydcg.api.generating import generate
 
 Command = TypeVar("Command", bound=Callable[..., None])
@@ -57,10 +57,14 @@ def taken_by(verb: Callable[..., Any], options: Mapping[str, Any]) -> dict[str, 
     return {name: value for name, value in options.items() if name in options_of(verb)}
 
 
-def _picture(path: Path | None) -> Path | None:
-    if path is not None:
-        picture_format(path)  # refuse before any work is done
-    return path
+def _file_flag(help: str, checked: Callable[[Path], Path]) -> Any:
+    """A flag for one more output, whose suffix is checked before any work is done."""
+    return typer.Option(metavar="FILE", help=help, callback=lambda path: path and checked(path))
+
+
+def table_flag(help: str) -> Any:
+    """The flag that names a .csv or .xlsx file to write."""
+    return _file_flag(help, table_path)
 
 
 _TPM = options_of(generate)["tpm"]
@@ -68,10 +72,7 @@ DEFAULT_TPM = _TPM.default
 TpmName = Annotated[str, typer.Argument(help=_TPM.help)]
 Sources = Annotated[list[str], typer.Argument(help="Files, folders or glob patterns.")]
 Output = Annotated[Path, typer.Option("--output", "-o", help="The file to write.")]
-Plot = Annotated[
-    Path | None,
-    typer.Option(metavar="FILE", callback=_picture, help="Also draw a .png, .svg or .pdf."),
-]
+Plot = Annotated[Path | None, _file_flag("Also draw a .png, .svg or .pdf.", picture_path)]
 Force = Annotated[bool, typer.Option("--force", help="Replace existing files.")]
 Scheduler = Annotated[
     str | None, typer.Option(metavar="ADDRESS", help="Work on this Dask cluster.")

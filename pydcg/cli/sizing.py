@@ -8,7 +8,7 @@ from typing import Annotated, Any
 from typer import Option
 
 from pydcg._core.options import options_of, refuse_unused
-from pydcg.api import exporting, reading, sizing
+from pydcg.api import driving, exporting, reading, sizing
 from pydcg.cli import terminal
 from pydcg.cli.options import Force, Sources, offering, taken_by
 
@@ -36,7 +36,7 @@ def energy(
     else:
         for_logs = taken_by(reading.read_traces, options)
         model = sizing.calibrate_fuel(calibrate, logged, **for_logs)
-        if sizing.are_cycles(sources):
+        if driving.are_cycles(sources):
             options = {name: value for name, value in options.items() if name not in for_logs}
     result = sizing.energy(sources, fuel_model=model, **options)
     terminal.table(sizing.ENERGY_HEADERS, result.table())
@@ -46,6 +46,8 @@ def energy(
     terminal.say(f"Vehicle: {result.vehicle_name}.")
     if calibrate is not None:
         terminal.say(f"Fuel is calibrated for {logged or 'the vehicle that the logs carry'}.")
+    else:
+        terminal.say("Fuel and CO₂ are for a mid-size car's petrol engine; --calibrate fits yours.")
     if options["table"] is not None:
         terminal.say(f"Wrote {options['table']}")
 

@@ -24,7 +24,7 @@ _PLAINER = str.maketrans({"−": "-", "–": "-", "×": "x", "·": "*", "±": "+
 
 
 def allow_any_text() -> None:
-    """Print what the output's encoding lacks in plainer letters, as `CO2`, or else as escapes.
+    """Where the output's encoding lacks a letter, print a plainer one (`CO2`) or an escape.
 
     Windows gives redirected output its local code page.
     """
@@ -52,7 +52,7 @@ def say(text: str = "") -> None:
 
 
 def note(text: str) -> None:
-    """Print what is no result."""
+    """Print a warning, an error or another message that is not a result."""
     _console(stderr=True).print(text, soft_wrap=True)
 
 
@@ -112,7 +112,7 @@ def compiling_notice() -> Any:
 def keep_existing(paths: Iterable[Path | None], force: bool, sources: Iterable[Any] = ()) -> None:
     """Refuse, before any work is done, to replace a file without --force.
 
-    What the command reads, from its `sources`, and what cannot be written, is refused even so.
+    Even with --force, refuse a file that is among the command's `sources` or cannot be written.
     """
     outputs = [as_path(path) for path in paths if path is not None]
     refuse_inputs(outputs, sources)

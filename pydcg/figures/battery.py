@@ -14,6 +14,7 @@ from pydcg.assessment.battery.operation import NEGLIGIBLE, Operation
 from pydcg.assessment.battery.use import BatteryUse
 from pydcg.assessment.uncertainty import CONFIDENCE
 from pydcg.figures.style import BLUE, GREY, ORANGE, RED, legend, name_vehicle, new_figure, styled
+from pydcg.measures.energy import midpoints
 from pydcg.trips.days import DAY, WEEK
 
 _WEEKDAYS = ("Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun")
@@ -146,7 +147,7 @@ def plot_time_at_charge(use: BatteryUse, ax: Axes | None = None) -> Axes:
     battery = _operation(use)
     edges = 100 * battery.charge_edges
     ax = styled(ax, "State of charge [%]", "Time [%]")
-    ax.bar((edges[:-1] + edges[1:]) / 2, battery.time_at_charge, 0.9 * np.diff(edges), color=BLUE)
+    ax.bar(midpoints(edges), battery.time_at_charge, 0.9 * np.diff(edges), color=BLUE)
     ax.set_xlim(0, 100)
     return _named(ax, use)
 

@@ -8,12 +8,13 @@ from pydcg.assessment.fidelity import Fidelity
 from pydcg.assessment.fidelity.quantities import QUANTITIES
 from pydcg.figures.style import BLUE, GREY, ORANGE, PALE, name_vehicle, styled
 
-_NARROWEST, _WIDEST = 10.0, 100.0  # the axis reaches this far, and longer bars are cut [%]
+# The axis covers at least the first error, and bars are cut at the second [%].
+_NARROWEST, _WIDEST = 10.0, 100.0
 _BY_NAME = {quantity.name: quantity for quantity in QUANTITIES}
 
 
 def plot_fidelity(fidelity: Fidelity, ax: Axes | None = None) -> Axes:
-    """Each quantity's relative error before its shaded tolerance, with both values at the side.
+    """Each quantity's relative error over its shaded tolerance, with both values at the side.
 
     A bar is orange where it counts against the verdict, and grey where the verdict does not use it.
 

@@ -7,7 +7,7 @@ from matplotlib.figure import Figure
 from pydcg.assessment.fuel_use import FuelMap, FuelUse
 from pydcg.figures.style import BLUE, new_figure, styled
 
-_ENOUGH = 3.0  # in a bin, for its mean to be shown [s]
+_LEAST_SECONDS = 3.0  # A bin with less time stays blank, as its mean would be mostly noise.
 
 
 def plot_fuel_by_class(use: FuelUse, ax: Axes | None = None) -> Axes:
@@ -53,7 +53,7 @@ def plot_fuel_map(fuel_map: FuelMap, ax: Axes | None = None) -> Axes:
         >>> ax = figures.plot_fuel_map(pydcg.fuel_analysis(logs).driving)
     """
     ax = styled(ax, fuel_map.x_label, fuel_map.y_label)
-    rate = np.where(fuel_map.seconds >= _ENOUGH, fuel_map.rate, np.nan)
+    rate = np.where(fuel_map.seconds >= _LEAST_SECONDS, fuel_map.rate, np.nan)
     mesh = ax.pcolormesh(fuel_map.x_edges, fuel_map.y_edges, rate.T, cmap="viridis")
     ax.figure.colorbar(mesh, ax=ax, label="Fuel rate [l/h]", location="bottom", aspect=30)
     return ax

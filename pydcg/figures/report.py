@@ -11,13 +11,13 @@ from pydcg._core.errors import InputError
 from pydcg._core.markup import html_table
 from pydcg._core.snippets import python_call
 from pydcg._core.version import __version__
-from pydcg.assessment.cycle_table import tabulated
+from pydcg.assessment.cycle_table import cycle_table_of
 from pydcg.assessment.demand import Energy, energy_of
 from pydcg.assessment.driving import Driving
 from pydcg.assessment.fidelity import FIDELITY_HEADERS, Fidelity
 from pydcg.assessment.fidelity.quantities import WHEEL_ENERGY
 from pydcg.assessment.per_trip import PERCENTILES
-from pydcg.assessment.standing import standing
+from pydcg.assessment.summary import summary_line
 from pydcg.cycles.cycle import Cycle, settings_of, validated_on
 from pydcg.cycles.validation import TABLE_HEADERS
 from pydcg.figures import views
@@ -29,7 +29,7 @@ from pydcg.model.tpm import TPM
 from pydcg.trips.trip import Trip
 from pydcg.trips.vehicle import Vehicle
 
-_LISTED = 50
+_LISTED = 50  # The table of cycles has a row for at most this many.
 _STYLE = """
 body { font: 15px/1.5 system-ui, sans-serif; color: #1f2937; max-width: 56rem; margin: 2rem auto;
        padding: 0 1rem }
@@ -61,7 +61,7 @@ def write_report(
         html_table([], tpm.summary().items()),
         _figure(lambda: views.coverage(tpm), "The states that the trips visited."),
         "<h2>Cycles</h2>",
-        f"<p>{escape(standing(traces, first.settings, tpm, _only_vehicle(driving)))}</p>",
+        f"<p>{escape(summary_line(cycles, traces, tpm, _only_vehicle(driving)))}</p>",
         _settings(cycles),
         _summaries(cycles, energy),
         _figure(lambda: views.together(cycles), "The cycles together.") if len(cycles) > 1 else "",
@@ -110,22 +110,25 @@ def _only_vehicle(driving: Driving) -> Vehicle | None:
 
 def _summaries(cycles: Sequence[Cycle], energy: Energy) -> str:
     """Each cycle at a glance. Its energy is the page's vehicle's, and not the TPM's MTF."""
-    labels = [label for label in cycles[0].summary() if not label.startswith("MTF")]
-    values = np.array([[cycle.summary()[label] for label in labels] for cycle in cycles])
+    summaries = [cycle.summary() for cycle in cycles]
+    labels = [label for label in summaries[0] if not label.startswith("MTF")]
+    values = np.array([[summary[label] for label in labels] for summary in summaries])
     wheel, km = energy.each["wheel"], np.maximum(energy.each["distance"], 1e-9)
     listed = np.column_stack([values, 1000 * wheel / km])[:_LISTED].tolist()
     rows: list[list[object]] = [[number, *row] for number, row in enumerate(listed, 1)]
     if len(cycles) > 1:
-        rows.append(["Mean", *values.mean(axis=0), 1000 * wheel.sum() / km.sum()])
-    return html_table(["Cycle", *labels, WHEEL_ENERGY], rows) + _whose(energy)
+        label = "Mean" if len(cycles) <= _LISTED else f"Mean of all {len(cycles):,}"
+        rows.append([label, *values.mean(axis=0), 1000 * wheel.sum() / km.sum()])
+    return html_table(["Cycle", *labels, WHEEL_ENERGY], rows) + _vehicle_note(energy)
 
 
 def _percentiles(energy: Energy) -> str:
     table = energy.percentile_table(["distance", "wheel", "battery", "peak_power", "power_300s"])
-    return f"<h2>Energy and power of a trip</h2>{html_table(*table)}{_whose(energy, energy.basis)}"
+    note = _vehicle_note(energy, energy.basis)
+    return f"<h2>Energy and power of a trip</h2>{html_table(*table)}{note}"
 
 
-def _whose(energy: Energy, more: str = "") -> str:
+def _vehicle_note(energy: Energy, more: str = "") -> str:
     return f'<p class="quiet">{escape(f"Vehicle: {energy.vehicle_name}. {more}")}</p>'
 
 
@@ -141,7 +144,7 @@ def _settings(cycles: Sequence[Cycle]) -> str:
 
 def _beside_standards(trace: Trip, tpm: TPM) -> str:
     standards = [as_recording(standard(name)) for name in TITLES]
-    table = html_table(*tabulated(trace, tpm, standards, trace.vehicle))
+    table = html_table(*cycle_table_of(trace, tpm, standards, trace.vehicle))
     return f'<h2>Beside the trips and the standard cycles</h2><div class="wide">{table}</div>'
 
 

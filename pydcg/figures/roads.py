@@ -19,7 +19,7 @@ from pydcg.figures.style import (
     new_figure,
     styled,
 )
-from pydcg.measures.road_rules import heights
+from pydcg.measures.rules.road_rules import heights
 from pydcg.trips.grade import positions
 from pydcg.trips.road import CHANCE, PLACE, Road
 from pydcg.trips.trip import Trip

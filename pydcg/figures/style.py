@@ -6,12 +6,11 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 # Okabe and Ito's colours, which readers with any common colour blindness can tell apart.
-BLUE, ORANGE, GREEN, PURPLE, SKY, RED = COLOURS = (
-    *("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00"),
-)
+COLOURS = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00")
+BLUE, ORANGE, GREEN, PURPLE, SKY, RED = COLOURS
 GREY, PALE = "#6B7280", "#DCE8F2"
 SPEED, ACCELERATION, TIME = "Speed [km/h]", "Acceleration [m/s²]", "Time [s]"
-_LETTERS_PER_INCH = 16  # of small text
+_LETTERS_PER_INCH = 16  # About this many letters of small text fit into an inch.
 
 
 def new_figure(height: float, width: float = 10.0) -> Figure:

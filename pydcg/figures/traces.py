@@ -18,6 +18,7 @@ from pydcg.figures.style import (
     styled,
 )
 from pydcg.trips.trip import Trip
+from pydcg.trips.vehicle import KMH
 
 _MOST_LINES = 50
 
@@ -55,7 +56,7 @@ def plot_acceleration(cycle: Cycle | Trip, ax: Axes | None = None) -> Axes:
         >>> ax = figures.plot_acceleration(pydcg.standard_cycle("nedc"))
     """
     ax = styled(ax, TIME, ACCELERATION)
-    acceleration = np.diff(cycle.speed, append=cycle.speed[-1]) / 3.6 / cycle.ts
+    acceleration = np.diff(cycle.speed, append=cycle.speed[-1]) / KMH / cycle.ts
     ax.plot(cycle.time, acceleration, color=ORANGE, linewidth=1, drawstyle="steps-post")
     ax.set_xlim(0, cycle.duration)
     return ax

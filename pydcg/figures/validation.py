@@ -21,7 +21,7 @@ def plot_validation(
     """Where one cycle, or several, lie among the trips on each variable.
 
     Args:
-        validation: A cycle's, or a list of them.
+        validation: A cycle's, or a list of them, of which the first 200 are drawn.
         ax: The axes to draw in; by default new ones.
         tpm: The cycles' TPM. With it, each variable's own band is drawn, also one that you gave.
 

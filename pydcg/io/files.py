@@ -35,6 +35,12 @@ def picture_format(path: Path) -> str:
     return suffix[1:]
 
 
+def picture_path(value: Any) -> Path:
+    """A caller's path for a picture. A wrong suffix is refused now, before any work is done."""
+    picture_format(path := as_path(value))
+    return path
+
+
 def check_writable(path: Path) -> None:
     """Refuse a path that cannot be written, or whose present file must not be replaced."""
     with _writing(path):

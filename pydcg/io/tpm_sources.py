@@ -14,8 +14,10 @@ from pydcg.model.tpm import TPM
 
 def is_tpm_like(value: Any) -> bool:
     """Whether a value that could also be trips is a TPM, its file or a built-in name."""
-    if isinstance(value, str | os.PathLike) and os.path.lexists(value):
-        return Path(value).is_file() and holds_tpm(Path(value))
+    if isinstance(value, str | os.PathLike):
+        path = os.path.expanduser(value)  # noqa: PTH111 (Path's own raises on an unknown user)
+        if os.path.lexists(path):
+            return Path(path).is_file() and holds_tpm(Path(path))
     return isinstance(value, TPM) or (isinstance(value, str) and builtin_name(value) is not None)
 
 

@@ -11,8 +11,8 @@ from pydcg._core.errors import InputError
 
 # The least time in motion of a trip from rest to rest, and of one that a gap cut off [s].
 _MIN_WHOLE, _MIN_OPEN_ENDED = 60.0, 10.0
-# A shorter trip that was cut off in motion is a fragment [s]. It adds to a TPM's transitions, but
-# no fleet cycle follows it, and it does not count in the percentiles that `fidelity` compares.
+# No fleet cycle follows a shorter trip that was cut off in motion [s], as an added launch and stop
+# would be most of that cycle. So `fidelity` leaves such trips out of its percentiles too.
 SHORTEST_OPEN_TRIP = 120.0
 _RANGES = {
     "min_speed": (0.0, 600.0),

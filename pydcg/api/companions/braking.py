@@ -6,11 +6,11 @@ from typing import Annotated, Any
 import numpy as np
 
 from pydcg._core.options import Group, Option, verb
+from pydcg.api.arguments import Picture
 from pydcg.api.companions.models import (
     Clock,
     Log,
     Logs,
-    Picture,
     model_option,
     runs_of_one_vehicle,
     signals_of,

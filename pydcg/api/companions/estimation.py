@@ -8,11 +8,11 @@ import numpy as np
 
 from pydcg._core.errors import InputError
 from pydcg._core.options import Flag, Group, Option, Seed, verb
+from pydcg.api.arguments import Picture
 from pydcg.api.companions.models import (
     Clock,
     Log,
     Logs,
-    Picture,
     model_option,
     runs_of_one_vehicle,
     signals_of,

@@ -16,9 +16,6 @@ from pydcg.io.functions import write_function
 from pydcg.io.logs.options import ReadingOptions
 from pydcg.io.logs.signals import Run, read_signals
 
-Picture = Annotated[
-    Path | None, Option("Also draw the result in this .png, .svg or .pdf.", Kind(as_path))
-]
 Log = Annotated[Path, Option("A log of one drive.", Kind(as_path))]
 Logs = Annotated[
     Sequence[Path],

@@ -8,8 +8,8 @@ import numpy as np
 from pydcg import prediction
 from pydcg._core.errors import InputError
 from pydcg._core.options import Kind, Option, verb
-from pydcg.api.arguments import Source, Traces
-from pydcg.api.companions.models import Picture, model_option
+from pydcg.api.arguments import Picture, Source, Traces
+from pydcg.api.companions.models import model_option
 from pydcg.api.reading import trips_of
 from pydcg.io.logs.options import AS_STATED, ReadingOptions
 from pydcg.io.logs.sources import driven_traces

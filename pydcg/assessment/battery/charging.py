@@ -15,7 +15,7 @@ from pydcg.trips.days import DAY, HOUR
 
 _OVERNIGHT = "overnight"
 _EXAMPLE = "overnight,power=3.7+min_parking=2,power=22"
-_MOST_WAYS = 24  # of charging at once, which is enough for a power for each hour
+_MOST_WAYS = 24  # The most ways to charge in one call. It allows another power in each hour.
 
 
 def _hours(value: Any) -> tuple[float, float]:

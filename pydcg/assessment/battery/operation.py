@@ -13,11 +13,11 @@ from pydcg.assessment.battery import store
 from pydcg.assessment.battery.schedule import History, Schedule
 from pydcg.trips.days import DAY, HOUR, moment_of
 
-CHARGE_EDGES = np.linspace(0, 1, 11)  # of the bins of state of charge
-NEGLIGIBLE = 1e-9  # a lack of this much energy is an error of rounding [kWh]
+CHARGE_EDGES = np.linspace(0, 1, 11)  # The edges of the bins of state of charge.
+NEGLIGIBLE = 1e-9  # A lack of this much energy is only a rounding error [kWh].
 _YEAR = 365  # [days]
-_COUNTED_EVERY = 60  # for the time at each state of charge; shorter is finer and slower [s]
-_MOST_PROFILE_ROWS = 40_000_000  # a year at one second has 32 million
+_COUNTED_EVERY = 60  # The step of the histogram of charge [s]. A shorter one is finer and slower.
+_MOST_PROFILE_ROWS = 40_000_000  # A year with a row each second has 32 million.
 _PROFILE_ROWS_AT_ONCE = 500_000
 
 

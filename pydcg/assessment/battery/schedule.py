@@ -1,4 +1,4 @@
-"""One vehicle's driving and parking, as one row of steps that take or offer energy."""
+"""One vehicle's driving and parking, as one sequence of steps that take or offer energy."""
 
 from collections.abc import Sequence
 from datetime import datetime
@@ -13,8 +13,8 @@ from pydcg.measures.energy import battery_power
 from pydcg.trips.days import DAY, HOUR, Timetable
 from pydcg.trips.trip import Trip
 
-_LONGEST_STEP = 60.0  # of driving; shorter steps draw a finer history, and take more memory [s]
-_MOMENT = 1e-3  # a shorter time is an error of rounding [s]
+_LONGEST_STEP = 60.0  # While driving [s]. Shorter steps give a finer history, and take more memory.
+_MOMENT = 1e-3  # A shorter time is only a rounding error [s].
 
 
 class Draw(NamedTuple):
@@ -87,7 +87,7 @@ class Schedule(NamedTuple):
     def of(
         cls, own: Sequence[Draw], timetable: Timetable, trips: Ints, ways: Sequence[Charging]
     ) -> Self:
-        """That of one of the timetable's `vehicles`, whose trips have these draws."""
+        """The schedule of one vehicle, from its `trips` in the timetable and their draws."""
         departure, day = timetable.departure[trips], timetable.day[trips]
         arrival = departure + timetable.duration[trips]
         next_departure = np.append(np.maximum(departure[1:], arrival[:-1]), arrival[-1] + DAY)

@@ -22,14 +22,15 @@ from pydcg.assessment.driving import Sample
 from pydcg.assessment.per_trip import Table, in_words
 from pydcg.trips.days import Timetable, date_of
 
-SHARES = (50.0, 80.0, 90.0, 95.0, 99.0)  # of the days, that tables show [%]
-RANGES = np.r_[0:100, 100:300:5, 300:2001:50].astype(float)  # of plug-in hybrids [km]
+SHARES = (50.0, 80.0, 90.0, 95.0, 99.0)  # Tables show the capacity for these shares of days [%].
+# The utility factor is computed for these electric ranges [km], and interpolated between them.
+RANGES = np.r_[0:100, 100:300:5, 300:2001:50].astype(float)
 # Where slow charging adds more than this share to the capacity for most days, the user is told.
 _NOTABLE_CARRY_OVER = 0.1
 
 
-class Fleet(NamedTuple):
-    """Dated trips by what they draw, and how their vehicles charge.
+class ElectricFleet(NamedTuple):
+    """What each dated trip draws from the battery, and how the vehicles charge.
 
     Attributes:
         labels: Each vehicle's label, in the order of the timetable's `vehicles`.
@@ -41,7 +42,7 @@ class Fleet(NamedTuple):
     charging: tuple[Charging, ...]
 
     def schedule(self, trips: Ints) -> Schedule:
-        """That of one of the timetable's `vehicles`."""
+        """The schedule of one vehicle, whose trips are one of the timetable's `vehicles`."""
         return Schedule.of([self.draws[k] for k in trips], self.timetable, trips, self.charging)
 
     def days(self) -> list[Ints]:
@@ -221,7 +222,7 @@ class BatteryUse:
 
 
 def battery_use_of(
-    fleet: Fleet, capacity: float | None, vehicle_name: str, sample: Sample
+    fleet: ElectricFleet, capacity: float | None, vehicle_name: str, sample: Sample
 ) -> BatteryUse:
     """The result for a fleet. The sample has a row for each of its `days`."""
     timetable, draws = fleet.timetable, fleet.draws
@@ -259,7 +260,7 @@ def _covering(values: Floats, share: float) -> float:
     return float(np.partition(values, count - 1)[count - 1]) if count else 0.0
 
 
-def _electric_km(fleet: Fleet, trips: Ints, distance: Floats, energy: Floats) -> Floats:
+def _electric_km(fleet: ElectricFleet, trips: Ints, distance: Floats, energy: Floats) -> Floats:
     """One vehicle's electric distance with each of the `RANGES`, at its mean energy per km."""
     km = distance[trips].sum()
     per_km = max(energy[trips].sum() / max(km, 1e-9), 1e-6)

@@ -1,4 +1,4 @@
-"""How true one set of driving is to another, in what components are sized on."""
+"""How well one set of driving agrees with another, in the quantities that size components."""
 
 import math
 from collections.abc import Sequence
@@ -8,7 +8,7 @@ from typing import NamedTuple
 from pydcg._core.markup import html_table
 from pydcg.assessment.driving import name_of
 from pydcg.assessment.fidelity import of_tpm, of_traces
-from pydcg.assessment.fidelity.quantities import QUANTITIES, SHARED, Figures
+from pydcg.assessment.fidelity.quantities import QUANTITIES, SHARED, SideValues
 from pydcg.assessment.fidelity.verdict import Judgement, in_words, judged
 from pydcg.assessment.repetition import longest_shared
 from pydcg.measures.states import ACC_RES, VEL_RES, Grid
@@ -23,7 +23,7 @@ Side = Sequence[Trip] | TPM
 """One of the two sets of driving."""
 
 
-class Likeness(NamedTuple):
+class FidelityRow(NamedTuple):
     """A quantity, with its unit in its name, for the reference and for the cycles.
 
     `relative_error` is cycles / reference − 1. It is NaN where it would say nothing, and so is a
@@ -36,8 +36,8 @@ class Likeness(NamedTuple):
     relative_error: float
 
 
-class Fidelity(list[Likeness]):
-    """A `Likeness` for each quantity, and what follows from them.
+class Fidelity(list[FidelityRow]):
+    """A `FidelityRow` for each quantity, and what follows from them.
 
     Attributes:
         verdict: What the cycles can be trusted for and what not, in words.
@@ -55,7 +55,7 @@ class Fidelity(list[Likeness]):
     with_grade: bool
     are_cycles: bool
 
-    def row(self, start: str) -> Likeness:
+    def row(self, start: str) -> FidelityRow:
         """The first row whose quantity begins with this text, in any letter case."""
         for row in self:
             if row.quantity.lower().startswith(start.lower()):
@@ -92,7 +92,7 @@ class Fidelity(list[Likeness]):
 
 
 def relative_error(value: float, reference: float) -> float:
-    """value / reference − 1; NaN where there is no reference to speak of."""
+    """value / reference − 1; NaN where the reference is zero."""
     return value / reference - 1 if abs(reference) > 1e-9 else math.nan
 
 
@@ -110,8 +110,8 @@ def common_vehicle(own: Side, reference: Side) -> Vehicle | None:
     return ours[0]
 
 
-def beside(own: Side, reference: Side, vehicle: Vehicle | None, are_cycles: bool) -> Fidelity:
-    """Every row that either set allows.
+def fidelity_of(own: Side, reference: Side, vehicle: Vehicle | None, are_cycles: bool) -> Fidelity:
+    """The comparison, with every row that at least one of the sets can give.
 
     Grade counts where all of the first set and some of the reference have one.
     """
@@ -125,8 +125,10 @@ def beside(own: Side, reference: Side, vehicle: Vehicle | None, are_cycles: bool
         and any(trace.grade is not None for trace in reference)
     )
     ts = max(_ts(own), _ts(reference))
-    own, reference = (_alike(side, ts, result.with_grade, vehicle) for side in (own, reference))
-    ours, theirs = _figures(own, reference, vehicle), _figures(reference, own, vehicle)
+    own, reference = (
+        _comparable(side, ts, result.with_grade, vehicle) for side in (own, reference)
+    )
+    ours, theirs = _values(own, reference, vehicle), _values(reference, own, vehicle)
     result.notes = ours.notes | theirs.notes
 
     is_single = 1 in (ours.trips, theirs.trips)
@@ -139,9 +141,9 @@ def beside(own: Side, reference: Side, vehicle: Vehicle | None, are_cycles: bool
         if abs(wanted) < quantity.margin and quantity.agrees(value, wanted):
             error = math.nan
             result.notes[quantity.name] = "Both are too small to compare"
-        result.append(Likeness(quantity.name, wanted, value, error))
+        result.append(FidelityRow(quantity.name, wanted, value, error))
     if isinstance(own, TPM) or isinstance(reference, TPM):
-        result.append(Likeness(SHARED, math.nan, math.nan, math.nan))
+        result.append(FidelityRow(SHARED, math.nan, math.nan, math.nan))
         result.notes[SHARED] = of_tpm.NO_TRACES
     else:
         result.append(_shared(own, reference, Grid(ts, VEL_RES, ACC_RES)))
@@ -160,7 +162,8 @@ def _ts(side: Side) -> float:
     return side.ts if isinstance(side, TPM) else max(trace.ts for trace in side)
 
 
-def _alike(side: Side, ts: float, graded: bool, vehicle: Vehicle | None) -> Side:
+def _comparable(side: Side, ts: float, graded: bool, vehicle: Vehicle | None) -> Side:
+    """The side at the common sample time and with the common vehicle, and level unless `graded`."""
     if isinstance(side, TPM):
         return side
     return [
@@ -169,15 +172,16 @@ def _alike(side: Side, ts: float, graded: bool, vehicle: Vehicle | None) -> Side
     ]
 
 
-def _figures(side: Side, other: Side, vehicle: Vehicle | None) -> Figures:
+def _values(side: Side, other: Side, vehicle: Vehicle | None) -> SideValues:
     if isinstance(side, TPM):
-        return of_tpm.figures(side, vehicle)
-    found = of_traces.figures(side)
+        return of_tpm.values_of(side, vehicle)
+    found = of_traces.values_of(side)
     if isinstance(other, TPM) and vehicle is not None:
         found.values.update(of_tpm.measured_alike(side, other, vehicle))
     return found
 
 
-def _shared(own: Sequence[Trip], trips: Sequence[Trip], grid: Grid) -> Likeness:
+def _shared(own: Sequence[Trip], trips: Sequence[Trip], grid: Grid) -> FidelityRow:
+    # The reference is what one half of the trips shares with the other half by chance.
     usual = longest_shared(trips[::2], trips[1::2], grid) if len(trips) > 1 else math.nan
-    return Likeness(SHARED, usual, longest_shared(own, trips, grid), math.nan)
+    return FidelityRow(SHARED, usual, longest_shared(own, trips, grid), math.nan)

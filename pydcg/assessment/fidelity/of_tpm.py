@@ -5,17 +5,17 @@ from collections.abc import Sequence
 import numpy as np
 
 from pydcg.assessment.comparison import cloud_beside
-from pydcg.assessment.fidelity import quantities as rows
+from pydcg.assessment.fidelity import quantities
 from pydcg.assessment.fidelity.of_traces import (
     add_held_power,
     add_stops,
     by_speed,
-    high,
+    high_percentile,
     of_trips,
     per_km,
 )
 from pydcg.assessment.fidelity.outlines import Work, each_second, work_at, work_by_stretch
-from pydcg.assessment.fidelity.quantities import Figures
+from pydcg.assessment.fidelity.quantities import SideValues
 from pydcg.cycles.purposes.trip_choice import followable
 from pydcg.measures.cloud import Cloud
 from pydcg.measures.loads import heat
@@ -29,7 +29,9 @@ from pydcg.trips.vehicle import Vehicle
 NO_TRACES = "A TPM keeps no speed traces; give the logs"
 _NOT_KEPT = "This TPM does not keep it; fit it again"
 _ESTIMATED = "Estimated from a TPM's outlines"
-_LONG = (300, 900)  # [s]; stretches of a minute would smooth a shorter load by up to a tenth
+# Outlines give the power over these durations [s]. Their stretches of a minute would lower that
+# over a shorter one by up to a tenth.
+_LONG = (300, 900)
 
 
 def vehicles(tpm: TPM) -> list[Vehicle]:
@@ -37,24 +39,24 @@ def vehicles(tpm: TPM) -> list[Vehicle]:
     return [tpm.trips.vehicles[number] for number in np.unique(tpm.trips.rows["vehicle"])]
 
 
-def figures(tpm: TPM, vehicle: Vehicle | None) -> Figures:
-    """The quantities that the TPM allows, and why it does not allow the others.
+def values_of(tpm: TPM, vehicle: Vehicle | None) -> SideValues:
+    """The quantities that the TPM can give, and notes on why it cannot give the others.
 
     They are for this vehicle, or else for each trip's own.
     """
     table, trips = tpm.trips, followable(tpm)
     km = tpm.driving[:, INDEX["drivingDistance"]]
-    found = Figures(trips.size, by_speed(tpm.cloud))
+    found = SideValues(trips.size, by_speed(tpm.cloud))
     work = work_by_stretch(tpm, vehicle)
 
     if vehicle is not None:
         found.values |= _of_cloud(tpm.cloud, vehicle)
         if tpm.pooled is not None and tpm.ts == 1:
-            found.values[rows.POWER[1]] = _high_power(tpm.cloud, vehicle)
+            found.values[quantities.POWER[1]] = _high_power(tpm.cloud, vehicle)
     elif work is not None:
         driving, braking, battery, _ = (float(part.sum()) / 3600 for part in work)
         found.values |= per_km(driving, braking, battery, km.sum())
-        found.note(_ESTIMATED, *rows.PER_KM)
+        found.note(_ESTIMATED, *quantities.PER_KM)
 
     kwh = table.rows["level_energy"]
     is_own = vehicle is None or {*map(road_load, vehicles(tpm))} == {road_load(vehicle)}
@@ -62,10 +64,10 @@ def figures(tpm: TPM, vehicle: Vehicle | None) -> Figures:
         found.values |= of_trips(km[trips], kwh[trips])
     elif work is not None:
         found.values |= of_trips(km[trips], table.summed(work.driving)[trips] / 3600)
-        found.note(_ESTIMATED, *rows.TRIP_ENERGY.values())
-        # The shortest trips may only crawl, where the weights do not hold.
-        del found.values[rows.TRIP_ENERGY[5]]
-        found.note(NO_TRACES, rows.TRIP_ENERGY[5])
+        found.note(_ESTIMATED, *quantities.TRIP_ENERGY.values())
+        # The shortest trips may only crawl, and the estimate does not hold at such speeds.
+        del found.values[quantities.TRIP_ENERGY[5]]
+        found.note(NO_TRACES, quantities.TRIP_ENERGY[5])
     else:
         found.values |= of_trips(km[trips], None)
 
@@ -74,15 +76,18 @@ def figures(tpm: TPM, vehicle: Vehicle | None) -> Figures:
     if tpm.pooled is not None:
         add_stops(found, tpm.pooled.stops, km.sum())
 
-    need_traces = [rows.DAMAGE, *(name for s, name in rows.POWER.items() if s not in _LONG)]
-    for name in (quantity.name for quantity in rows.QUANTITIES):
+    need_traces = [
+        quantities.DAMAGE,
+        *(name for s, name in quantities.POWER.items() if s not in _LONG),
+    ]
+    for name in (quantity.name for quantity in quantities.QUANTITIES):
         if name not in found.values:
             found.notes.setdefault(name, NO_TRACES if name in need_traces else _NOT_KEPT)
     return found
 
 
 def measured_alike(traces: Sequence[Trip], tpm: TPM, vehicle: Vehicle) -> dict[str, float]:
-    """What comes from a TPM's cloud, for traces that are rounded as its trips were."""
+    """The rows that a TPM takes from its cloud, measured on traces in the same way."""
     cloud = cloud_beside(traces, tpm)
     return _of_cloud(cloud, vehicle) | by_speed(cloud)
 
@@ -94,15 +99,21 @@ def _of_cloud(cloud: Cloud, vehicle: Vehicle) -> dict[str, float]:
 
 def _high_power(cloud: Cloud, vehicle: Vehicle) -> float:
     power = work_at(cloud, vehicle).driving
-    return float(np.percentile(power, rows.HIGH, weights=cloud.seconds, method="inverted_cdf"))
+    return float(
+        np.percentile(
+            power, quantities.HIGH_PERCENTILE, weights=cloud.seconds, method="inverted_cdf"
+        )
+    )
 
 
-def _add_long_loads(found: Figures, table: TripTable, work: Work) -> None:
+def _add_long_loads(found: SideValues, table: TripTable, work: Work) -> None:
     outlines = np.split(table.outlines, table.first_stretches[1:])
     powers, squares = (
         list(map(each_second, outlines, np.split(sums, table.first_stretches[1:])))
         for sums in (work.driving, work.squared_torque)
     )
-    found.note(_ESTIMATED, rows.HEAT, *(rows.POWER[seconds] for seconds in _LONG))
+    found.note(_ESTIMATED, quantities.HEAT, *(quantities.POWER[seconds] for seconds in _LONG))
     add_held_power(found, powers, 1.0, _LONG)
-    found.values[rows.HEAT] = high([heat(np.sqrt(one.clip(0)), 1.0) for one in squares])
+    found.values[quantities.HEAT] = high_percentile(
+        [heat(np.sqrt(one.clip(0)), 1.0) for one in squares]
+    )

@@ -14,12 +14,12 @@ from pydcg.trips.vehicle import Vehicle
 
 
 class Work(NamedTuple):
-    """What a vehicle does at some points, in a second each; or in some stretches.
+    """A vehicle's work in each of some stretches, or in one second at each of some points.
 
     Attributes:
         driving, braking: At the wheels [kJ].
-        battery: Drawn from it [kJ].
-        squared_torque: The motor's [(Nm)²·s].
+        battery: Drawn from the battery [kJ].
+        squared_torque: The integral of the motor's squared torque [(Nm)²·s].
     """
 
     driving: Floats
@@ -29,7 +29,7 @@ class Work(NamedTuple):
 
 
 def work_at(cloud: Cloud, vehicle: Vehicle) -> Work:
-    """In a second at each of a cloud's points, on a level road."""
+    """The work of one second at each of a cloud's points, on a level road."""
     force = wheel_forces(vehicle, cloud.velocity, cloud.acceleration).total * (cloud.velocity > 0)
     power = force * cloud.velocity / KMH / 1000
     torque = force * vehicle.wheel_radius / vehicle.final_drive_ratio
@@ -38,7 +38,7 @@ def work_at(cloud: Cloud, vehicle: Vehicle) -> Work:
 
 
 def work_by_stretch(tpm: TPM, vehicle: Vehicle | None) -> Work | None:
-    """For this vehicle, or else for each trip's own. None if the outlines lack their sums.
+    """Each stretch's work for this vehicle, or else its trip's own. None if outlines lack sums.
 
     An outline holds sums for a few fixed vehicles. Another vehicle's work is close to a weighted
     sum of those, and the weights are fitted on the time that the trips spent at each point.

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from pydcg.measures.loads import EXPONENT, TIME_CONSTANT
 
-HIGH = 99  # the percentile of time at which held power and heat are compared
+HIGH_PERCENTILE = 99  # Held power and heat are compared at this percentile of the time.
 TRIP_PERCENTILES = (5, 50, 95)
 STOP_PERCENTILES = (50, 95)
 HELD = (1, 10, 60, 300, 900)  # [s]
@@ -19,8 +19,8 @@ BATTERY_ENERGY = "Battery energy [Wh/km]"
 PER_KM = WHEEL_ENERGY, BRAKING_ENERGY, BATTERY_ENERGY
 TRIP_LENGTH = {at: f"Trip length, percentile {at} [km]" for at in TRIP_PERCENTILES}
 TRIP_ENERGY = {at: f"Trip energy, percentile {at} [kWh]" for at in TRIP_PERCENTILES}
-POWER = {seconds: f"Power over {seconds} s, percentile {HIGH} [kW]" for seconds in HELD}
-HEAT = f"Heat over {TIME_CONSTANT:g} s, percentile {HIGH} [(Nm)²]"
+POWER = {seconds: f"Power over {seconds} s, percentile {HIGH_PERCENTILE} [kW]" for seconds in HELD}
+HEAT = f"Heat over {TIME_CONSTANT:g} s, percentile {HIGH_PERCENTILE} [(Nm)²]"
 DAMAGE = f"Damage [(Nm)^{EXPONENT:g}/km]"
 BY_SPEED = [
     f"Distance at {low} {f'to {high}' if high < math.inf else 'or more'} km/h [%]"
@@ -70,7 +70,7 @@ QUANTITIES = [
     ),
     *(Quantity(name, "peak power" if s < 60 else "held power", 0.1) for s, name in POWER.items()),
     Quantity(HEAT, "a motor's heat", 0.1),
-    Quantity(DAMAGE, "fatigue", 0.15),  # which an error of 3 % in torque gives
+    Quantity(DAMAGE, "fatigue", 0.15),  # An error of 3 % in torque gives 15 % in damage.
     *(Quantity(name, "the mix of speeds", 0.1, margin=3.0) for name in BY_SPEED),
     Quantity(STOPS, "stops", 0.2, margin=0.02),
     *(Quantity(name, "stops", 0.25, margin=3.0) for name in STOP_LENGTH.values()),
@@ -78,7 +78,7 @@ QUANTITIES = [
 
 
 @dataclass
-class Figures:
+class SideValues:
     """One set's values by quantity, with notes on them, and its number of trips or cycles."""
 
     trips: int

@@ -9,7 +9,7 @@ from pydcg.assessment.fidelity.quantities import QUANTITIES, Quantity
 
 
 class Judgement(NamedTuple):
-    """Whether two sets agree for one use; None where that cannot be told. If not, the `reason`."""
+    """Whether two sets agree for one use, or None if unknown. `reason` explains False and None."""
 
     agrees: bool | None
     reason: str = ""

@@ -8,7 +8,6 @@ import numpy as np
 from pydcg._core.arrays import Floats
 from pydcg._core.errors import InputError
 from pydcg.cycles.request import Request
-from pydcg.measures import rde
 from pydcg.measures.energy import (
     intervals,
     midpoints,
@@ -17,6 +16,7 @@ from pydcg.measures.energy import (
     wheel_forces,
 )
 from pydcg.measures.outline import METRES, Outline
+from pydcg.measures.rules import rde
 from pydcg.model.terrain import (
     CELL,
     CHANGES,

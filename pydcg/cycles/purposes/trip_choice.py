@@ -11,11 +11,11 @@ from pydcg.cycles.bands import Limits
 from pydcg.measures.variables import INDEX
 from pydcg.model.tpm import TPM
 from pydcg.sampling.random import stream
+from pydcg.trips.rules import SHORTEST_OPEN_TRIP
 
 _FEWEST = 5  # trips are followed; fewer would be one driver's habits
 _NEAR_LENGTH = 0.15  # Trips within this share of a requested length count as that long.
 _NEAR_PERCENTILE = 2.5  # Trips within this many percentiles of a requested one count as there.
-_SHORTEST_FRAGMENT = 120.0  # [s]; a launch and a stop would be most of a shorter one's cycle
 _GOLDEN = (math.sqrt(5) - 1) / 2
 
 
@@ -45,7 +45,7 @@ def by_energy(tpm: TPM, trips: Ints) -> Ints:
 def followable(tpm: TPM) -> Ints:
     """The rows of `tpm.trips`, but for brief pieces of trips that were cut off in motion."""
     seconds = tpm.driving[:, INDEX["drivingTime"]]
-    briefness = np.where(tpm.trips.rows["is_fragment"], _SHORTEST_FRAGMENT / seconds, 0)
+    briefness = np.where(tpm.trips.rows["is_fragment"], SHORTEST_OPEN_TRIP / seconds, 0)
     return _nearest(np.arange(seconds.size), briefness, 1.0)
 
 

@@ -4,8 +4,8 @@ import numpy as np
 
 from pydcg._core.errors import InputError
 from pydcg.cycles.roads.traffic import ENOUGH_SECONDS, Flow, Traffic
-from pydcg.measures import rde
 from pydcg.measures.outline import METRES, Outline, distance_of, duration_of
+from pydcg.measures.rules import rde
 from pydcg.measures.states import KMH
 from pydcg.trips.road import Road
 from pydcg.trips.trip import Trip

@@ -9,15 +9,14 @@ from typing import Any, BinaryIO
 import numpy as np
 
 from pydcg._core.arrays import Floats
+from pydcg.cleaning.limits import LONGEST_STEP
 from pydcg.io import mat
 from pydcg.io.exports.names import identifier
-from pydcg.io.exports.tables import dump_rows, dump_table, write_table
+from pydcg.io.exports.tables import dump_rows, dump_table
 from pydcg.io.exports.traces import grade_angle, grade_of
 from pydcg.measures.energy import battery_power
 from pydcg.measures.states import KMH
 from pydcg.trips.trip import Trip
-
-__all__ = ["FORMATS", "Format", "signal_struct", "write_table"]
 
 Writer = Callable[[BinaryIO, Path, Trip], None]
 
@@ -32,6 +31,8 @@ class Format:
         write: The writer of one trace's file; None where one file holds them all.
         write_grade: The writer of a second file, where the first has no place for the grade.
         ts: The only sample time that the consumer takes [s].
+        longest_ts: The longest sample time that may be asked for [s]. By default it is the longest
+            at which pydcg reads a speed, as a slower one shows no accelerations.
         takes_vehicle: Whether the content depends on the vehicle.
     """
 
@@ -41,6 +42,7 @@ class Format:
     write: Writer | None
     write_grade: Writer | None = None
     ts: float | None = None
+    longest_ts: float = LONGEST_STEP
     takes_vehicle: bool = False
 
 
@@ -126,5 +128,12 @@ FORMATS = {
     "vecto": Format("VECTO", "km/h", (".vdri",), _vecto),
     "sumo": Format("SUMO", "s, m/s, m/s²", (".csv", ".txt"), _sumo, ts=1.0),
     "modelica": Format("Modelica", "s, m/s", (".txt",), _modelica),
-    "power": Format("Battery power", "of the vehicle; s, W", (".csv",), _power, takes_vehicle=True),
+    "power": Format(
+        "Battery power",
+        "of the vehicle; s, W",
+        (".csv",),
+        _power,
+        longest_ts=np.inf,
+        takes_vehicle=True,
+    ),
 }

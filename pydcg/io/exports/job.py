@@ -43,7 +43,7 @@ class Export:
                 f"The format {name} needs the suffix {' or '.join(chosen.suffixes)}; "
                 f"use a name such as {path.stem}{chosen.suffixes[0]}."
             )
-        if name == "drive-cycle-source":  # the block refuses a suffix in capitals
+        if name == "drive-cycle-source":  # The block refuses a suffix in capitals.
             path = path.with_suffix(path.suffix.lower())
         if vehicle is not None and not chosen.takes_vehicle:
             refuse_unused(["vehicle"], f"The format {name} is the same for every vehicle")
@@ -55,6 +55,12 @@ class Export:
             )
         if ts is not None and chosen.ts is not None and not same_ts(ts, chosen.ts):
             refuse_unused(["ts"], f"The format {name} has a line every {chosen.ts:g} s")
+        if ts is not None and ts > chosen.longest_ts:
+            raise InputError(
+                f"A speed every {ts:g} s shows no accelerations, and pydcg would not read the file "
+                f"back; give a ts of at most {chosen.longest_ts:g} s.",
+                options=["ts"],
+            )
         return cls(path, name, ts or chosen.ts, vehicle)
 
     @property

@@ -9,8 +9,8 @@ from pathlib import Path
 from pydcg._core.errors import FileError, InputError, warn
 from pydcg._core.markup import some_of
 
-MAX_NAME = 63
-GRADE_PREFIX = "grade_deg_"  # in front, so that a loop over run_*.mat meets only speeds
+MAX_NAME = 63  # The longest name that a MATLAB variable may have.
+GRADE_PREFIX = "grade_deg_"  # It stands in front, so that run_*.mat matches only the speeds.
 # What follows the stem in a set of files, as patterns: a number, or any label and a date.
 NUMBERED, DATED = "_[0-9]+", "(?:_.+)?_[0-9]{8}"
 _KEYWORDS = frozenset(

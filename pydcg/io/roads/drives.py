@@ -4,7 +4,7 @@ import numpy as np
 
 from pydcg._core.arrays import Floats
 from pydcg.io.roads.sections import UNLIMITED, Steps, assembled, grade_between, held
-from pydcg.measures.road_rules import STOP_REACH, heights, standstills
+from pydcg.measures.rules.road_rules import STOP_REACH, heights, standstills
 from pydcg.trips.grade import positions
 from pydcg.trips.road import LIMIT_RANGE, LONGEST_WAIT, Road
 from pydcg.trips.trip import Trip

@@ -35,6 +35,7 @@ from pydcg.trips.trip import Trip, checked_speed, checked_ts
 from pydcg.trips.vehicle import THESIS_FIELDS, Vehicle, as_vehicle
 
 FIELDS = ("velocity", "acceleration", "duration", "Ts", "characteristics", "TPMname")
+NEEDED_FIELDS = ("velocity", "acceleration", "Ts", "TPMname")  # The others can be derived.
 _MAX_ACCELERATION = 200.0  # [m/s²]
 
 
@@ -80,7 +81,7 @@ def cycles_to_struct(cycles: Sequence[Cycle]) -> list[dict[str, Any]]:
 
 def is_cycles(value: Any) -> bool:
     """Whether a value from a MAT file is an array of cycles."""
-    return mat.is_struct(value, "velocity", "acceleration", "Ts", "TPMname") and value.size > 0
+    return mat.is_struct(value, *NEEDED_FIELDS) and value.size > 0
 
 
 def read_cycles(path: Path) -> list[Cycle]:
@@ -101,9 +102,7 @@ def as_cycles(value: Any) -> list[Cycle]:
     for item in value if isinstance(value, list | tuple) else [value]:
         if isinstance(item, Cycle):
             cycles.append(item)
-        elif isinstance(item, Mapping) and set(FIELDS) - {"duration", "characteristics"} <= set(
-            item
-        ):
+        elif isinstance(item, Mapping) and item.keys() >= set(NEEDED_FIELDS):
             cycles.append(_cycle(item, Path("struct")))
         elif name := standard_name(item):
             cycles.append(standard(name))
@@ -150,8 +149,8 @@ def _cycle(fields: Mapping[str, Any], path: Path) -> Cycle:
             labels=labels_from_struct(info.get("labels")),
         )
 
-    states_hold = mat.plain(info.get("checksum")) == _checksum(velocity, acceleration, ts)
-    if "speed" not in fields or not (states_hold or _is_edited(fields["speed"], info)):
+    has_saved_states = mat.plain(info.get("checksum")) == _checksum(velocity, acceleration, ts)
+    if "speed" not in fields or not (has_saved_states or _is_edited(fields["speed"], info)):
         # Another program wrote these states, or someone edited them: all else is derived again.
         grid = Grid(ts, _resolution(velocity, VEL_RES), _resolution(acceleration, ACC_RES))
         samples = trace(speed_trace(velocity, acceleration, grid))
@@ -159,11 +158,11 @@ def _cycle(fields: Mapping[str, Any], path: Path) -> Cycle:
         values = measure(states, grid, road_load(samples.vehicle))
         return _assembled(velocity, acceleration, samples, values)
     samples = trace(fields["speed"])
-    if not states_hold:
+    if not has_saved_states:
         return Cycle.of_trace(samples)
     _check_time(fields.get("time"), ts)
     grid = Grid(ts, _step(velocity, VEL_RES), _step(acceleration, ACC_RES))
-    if _speed_holds(samples.speed, velocity, acceleration, grid, info):
+    if _is_saved_speed(samples.speed, velocity, acceleration, grid, info):
         values = _stored_values(fields.get("characteristics"))
         cycle = _assembled(velocity, acceleration, samples, values)
         if mat.plain(info.get("factsChecksum")) in (None, _facts_checksum(cycle)):
@@ -218,7 +217,7 @@ def _check_time(time: Any, ts: float) -> None:
 
 
 def _facts_checksum(cycle: Cycle) -> float:
-    """Of what a validation rests on, beside the states and the speed."""
+    """The checksum of all else that a validation rests on: values, vehicle and grade."""
     grade = () if cycle.grade is None else (cycle.grade,)
     values = np.array([cycle.characteristics[name] for name in NAMES])
     return _checksum(values, *vehicle_to_struct(cycle.vehicle).values(), *grade)
@@ -234,7 +233,7 @@ def _is_edited(speed: Any, info: Mapping[str, Any]) -> bool:
     return stored is not None and stored != _checksum(arguments.vector(speed, "speed"))
 
 
-def _speed_holds(
+def _is_saved_speed(
     speed: Floats, velocity: Floats, acceleration: Floats, grid: Grid, info: Mapping[str, Any]
 ) -> bool:
     """Whether the speed is still the one that was saved with these states."""

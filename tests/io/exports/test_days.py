@@ -38,12 +38,12 @@ def test_a_vehicles_days_go_into_one_file_with_their_grade(tmp_path):
     uphill = trip("2024-03-05 12:00", grade=np.full(SPEED.size, 0.02))
     other = trip("2024-03-04 07:30", "van")
     traces = [MORNING, uphill, other]
-    files = pydcg.export(traces, tmp_path / "run.txt", ts=10, per="vehicle")
+    files = pydcg.export(traces, tmp_path / "run.txt", ts=5, per="vehicle")
     names = ["run_bus_7_20240304.txt", "run_van_20240304.txt"]
     assert [file.name for file in files] == names + [f"grade_deg_{name}" for name in names]
     time, speed = table(files[0])
     assert time[-1] == 2 * 86400
-    assert speed.sum() * 10 / 1000 == pytest.approx(2 * MORNING.distance, rel=0.02)
+    assert speed.sum() * 5 / 1000 == pytest.approx(2 * MORNING.distance, rel=0.02)
     assert time[table(files[2])[1] > 1][0] == 36 * 3600
 
 

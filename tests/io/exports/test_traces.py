@@ -97,3 +97,12 @@ def test_represent_keeps_both_sample_times(command):
     command(*arguments, "--ts", 2, "--export-ts", 0.5, "-o", "a.csv")
     cycle = pydcg.representative_cycle(FIXTURES / "trips.mat", method="microtrip", seed=1, ts=2)
     assert columns_of("a.csv")[1][::4] == pytest.approx(cycle.speed, abs=1e-7)
+
+
+def test_a_speed_is_exported_only_at_a_sample_time_that_can_be_read_back(tmp_path):
+    (file,) = pydcg.export("wltc3b", tmp_path / "slow.csv", ts=8)
+    assert pydcg.energy(file, whole=True).mean["distance"] == pytest.approx(23.27, rel=0.005)
+    with pytest.raises(pydcg.InputError, match="at most 8 s"):
+        pydcg.export("wltc3b", tmp_path / "slower.csv", ts=9)
+    (file,) = pydcg.export("wltc3b", tmp_path / "power.csv", "power", ts=10)
+    assert np.loadtxt(file, delimiter=",")[1, 0] == 10

@@ -1,4 +1,4 @@
-"""The result of checking a cycle against rules."""
+"""Checking a cycle against rules, such as those of an RDE trip or of a road."""
 
 import math
 from typing import NamedTuple, SupportsFloat

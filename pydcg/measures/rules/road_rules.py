@@ -5,6 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from pydcg._core.arrays import Floats
+from pydcg.cleaning.splitting import runs_of
+from pydcg.measures.energy import midpoints
 from pydcg.measures.rules import Checklist, Rule, rule
 from pydcg.measures.states import KMH
 from pydcg.trips.grade import positions
@@ -12,8 +14,8 @@ from pydcg.trips.road import CHANCE, PLACE, SHORTEST, Road
 from pydcg.trips.trip import Trip
 
 STOP_REACH = 10.0  # How far a stop may lie from its place, and the end from the road's [m].
-_CLIMB = 1.0  # The climb may be off by this [m], or by the share below.
-_CLIMB_SHARE = 0.01
+# The climb may be off by this height [m] or by this share, whichever is more.
+_CLIMB, _CLIMB_SHARE = 1.0, 0.01
 _ROUNDING = 0.001  # What an exported file may add to a speed [km/h].
 _HARDEST = 10.0  # No tyre brakes or launches harder, so such a zero is a lost signal [m/s²].
 
@@ -22,9 +24,9 @@ class Tolerance(NamedTuple):
     """What the sensors of a drive may get wrong.
 
     Attributes:
-        share: Of a speed, and so of a distance.
-        height: Of the climb [m].
-        samples: Of a wait, as a logger sees its beginning late and its end early.
+        share: The relative error of a speed, and so of a distance.
+        height: The error of the climb [m].
+        samples: How many samples a wait may lack. A logger sees its start late and its end early.
         at_rest: A speed up to this is a standstill [km/h].
     """
 
@@ -67,13 +69,12 @@ def heights(drive: Trip) -> Floats:
     """The height over the start at each sample [m]."""
     grade = np.zeros(drive.speed.size) if drive.grade is None else drive.grade
     steps = np.diff(positions(drive.speed, drive.ts))
-    return np.append(0, np.cumsum(steps * (grade[1:] + grade[:-1]) / 2))
+    return np.append(0, np.cumsum(steps * midpoints(grade)))
 
 
 def standstills(drive: Trip, at_rest: float = 0.0) -> tuple[Floats, Floats]:
     """The place [m] and the wait [s] of each run of speeds up to `at_rest` [km/h]."""
-    changes = np.diff(drive.speed <= at_rest, prepend=False, append=False)
-    first, after = np.flatnonzero(changes).reshape(-1, 2).T
+    first, after = runs_of(drive.speed <= at_rest).T
     padded = np.pad(drive.speed, 1)
     is_real = np.minimum(padded[first], padded[after + 1]) <= at_rest + _HARDEST * KMH * drive.ts
     places = positions(drive.speed, drive.ts)[first]

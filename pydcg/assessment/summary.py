@@ -1,28 +1,34 @@
 """What cycles stand for, in a line."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 from pydcg.assessment.comparison import cloud_beside
 from pydcg.assessment.fidelity import common_vehicle
-from pydcg.measures.energy import mean_tractive_force
+from pydcg.cycles.cycle import Cycle
+from pydcg.measures.energy import wheel_wh_per_km
 from pydcg.model.tpm import TPM
 from pydcg.trips.trip import Trip
 from pydcg.trips.vehicle import Vehicle
 
 
-def standing(
-    traces: Sequence[Trip], settings: Mapping[str, Any], tpm: TPM, vehicle: Vehicle | None = None
+def summary_line(
+    cycles: Sequence[Cycle], traces: Sequence[Trip], tpm: TPM, vehicle: Vehicle | None = None
 ) -> str:
-    """The purpose that these settings serve, and the traces' energy per km beside the trips'."""
+    """What the cycles were made for, and the energy per km of their traces and of the trips."""
     vehicle = vehicle or common_vehicle(traces, tpm) or tpm.vehicle
     own, trips = (
-        mean_tractive_force(vehicle, cloud) / 3.6
-        for cloud in (cloud_beside(traces, tpm), tpm.cloud)
+        wheel_wh_per_km(vehicle, cloud) for cloud in (cloud_beside(traces, tpm), tpm.cloud)
+    )
+    purposes = Counter(_purpose(cycle.settings, len(cycles)) for cycle in cycles)
+    purpose = "; and for ".join(
+        text if count == len(cycles) else f"{text}, in {count:,} of them"
+        for text, count in purposes.items()
     )
     subject = "This cycle stands" if len(traces) == 1 else "These cycles stand"
     return (
-        f"{subject} for {_purpose(settings, len(traces))}: {_rounded(own)} Wh/km at the wheels "
+        f"{subject} for {purpose}: {_rounded(own)} Wh/km at the wheels "
         f"on a level road, where all the trips take {_rounded(trips)}. Vehicle: {vehicle}."
     )
 
@@ -32,7 +38,7 @@ def _purpose(settings: Mapping[str, Any], count: int) -> str:
         return "driving that pydcg did not make, or that was edited"
     if "days" in settings:
         return "the fleet's days"
-    if "number" not in settings:
+    if "number" not in settings:  # Only the representative cycle has no number.
         return "all the trips together"
     if "route" in settings:
         return "one route"
