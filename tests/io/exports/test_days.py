@@ -87,7 +87,7 @@ def test_what_cannot_be_written_as_days_is_refused(traces, name, per, message, t
 def test_the_command_keeps_older_days_and_does_not_mix_with_them(command, tmp_path):
     pydcg.export([MORNING, LATE], tmp_path / "long.mat")
     pydcg.export([MORNING, trip("2024-03-05 12:00")], tmp_path / "short.mat")
-    options = "-o", "d.csv", "--per", "day", "--ts", 10
+    options = "-o", "d.csv", "--per", "day", "--ts", 5
     assert "to d_bus_7_20240306.csv" in command("export", "long.mat", *options)
     assert "exists" in command("export", "long.mat", *options, code=1)
     assert "left over" in command("export", "short.mat", *options, "--force", code=1)
