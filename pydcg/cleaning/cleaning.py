@@ -9,17 +9,16 @@ from pydcg._core.arrays import Floats
 from pydcg.cleaning import limits, noise, standstill, trust
 from pydcg.cleaning.account import Account
 from pydcg.cleaning.filling import filled, usual_step
-from pydcg.cleaning.log import Log, check_size, in_time_order
+from pydcg.cleaning.log import LONGEST_PARKING, Log, check_size, in_time_order
+from pydcg.cleaning.samples import Samples, check_motion, one_for_each_time, possible
 from pydcg.cleaning.splitting import runs_of
 from pydcg.cleaning.track import Track
-from pydcg.cleaning.trust import Samples
 from pydcg.trips.grade import grade_from_altitude
 from pydcg.trips.resampling import onto_grid
 from pydcg.trips.rules import DEFAULT_RULES, Rules
 from pydcg.trips.trip import BRIDGED, Trip
 from pydcg.trips.vehicle import DEFAULT_VEHICLE
 
-LONGEST_PARKING = 86400.0  # A longer one ends a recording, so that a year needs no memory [s].
 _STAY_WHEN_PARKED = {"grade", "altitude", "speed_limit"}
 
 
@@ -38,8 +37,8 @@ def clean(
     log = in_time_order(log, account)
     rows = Samples(log.time, log.speed)
     if log.corners:
-        corners = trust.one_for_each_time(trust.possible(rows, account), account)
-        trust.check_motion(corners)
+        corners = one_for_each_time(possible(rows, account), account)
+        check_motion(corners)
         if corners.time.size < np.unique(log.time).size:
             account.notes.append(f"A corner of {name} has no usable speed, and was left out.")
         grid = _grid(corners.time, ts)
@@ -57,7 +56,7 @@ def clean(
     for part in _parts(samples, np.concatenate([breaks, parkings[ends, 0]])):
         grid = _grid(part.time, ts)
         check_size(size := size + grid.size)
-        speed = _polished(onto_grid("speed", *part, grid), ts, rules, account)
+        speed = _without_noise(onto_grid("speed", *part, grid), ts, rules, account)
         marks = _within(bridges, grid)
         trip = _recording(log, grid, speed, ts, name, {} if marks is None else {BRIDGED: marks})
         if keep_parking and trip.signals:
@@ -70,9 +69,20 @@ def _parts(samples: Samples, cuts: Floats) -> Iterator[Samples]:
     """The samples up to each of these times, and after the last, if they hold motion."""
     time, speed = samples
     bounds = [0, *np.searchsorted(time, np.sort(cuts), side="right").tolist(), time.size]
+    near_rest = samples.near_rest()
     for part in map(slice, bounds, bounds[1:]):
         if time[part].size > 1 and speed[part].any():
-            yield Samples(time[part], speed[part])
+            yield _with_rest_at_ends(Samples(time[part], speed[part]), near_rest)
+
+
+def _with_rest_at_ends(samples: Samples, near_rest: float) -> Samples:
+    """A recording that starts or ends under this speed [km/h] does so at rest."""
+    time, speed = samples
+    if 0 < speed[0] < near_rest:
+        time, speed = np.append(time[0] - 1, time), np.append(0, speed)
+    if 0 < speed[-1] < near_rest:
+        time, speed = np.append(time, time[-1] + 1), np.append(speed, 0)
+    return Samples(time, speed)
 
 
 def _grid(time: Floats, ts: float) -> Floats:
@@ -82,18 +92,19 @@ def _grid(time: Floats, ts: float) -> Floats:
     return np.asarray(time[0] + ts * np.arange(max(math.floor(steps + 0.5), 1) + 1))
 
 
-def _polished(speed: Floats, ts: float, rules: Rules, account: Account) -> Floats:
+def _without_noise(speed: Floats, ts: float, rules: Rules, account: Account) -> Floats:
     """The speed without noise, and at zero where the vehicle stands."""
     scatter = noise.noise_of(speed)
     is_noisy = scatter >= noise.NOISY
-    fastest = limits.SLOW if rules.min_speed else limits.NEAR_REST / 2
-    still = 2 * scatter if is_noisy else standstill.STILL
+    fastest = limits.SLOW if rules.min_speed else limits.SPEED_NOISE
+    still = 2 * scatter if is_noisy else limits.STILL
     rests = standstill.resting(speed, ts, fastest, still)
     at_rest = speed[rests]
     if 2 * np.count_nonzero(at_rest) > at_rest.size:
-        # A brief stop has no time to wander, but it reads no more than the long ones do.
-        level = min(2 * at_rest.mean(), limits.NEAR_REST / 2)
-        rests = standstill.resting(speed, ts, fastest, max(still, level))
+        # This sensor seldom shows zero. A brief stop has no time to wander, but it reads no more
+        # than the long ones do.
+        rests |= speed <= min(2 * at_rest.mean(), limits.SPEED_NOISE)
+        rests[1:-1] |= rests[:-2] & rests[2:]
     if at_rest.any():
         for start, stop in runs_of(rests).tolist():
             readings = speed[start:stop]

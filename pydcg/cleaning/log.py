@@ -9,10 +9,11 @@ import numpy as np
 from pydcg._core.arrays import Flags, Floats, Ints
 from pydcg._core.errors import InputError
 from pydcg.cleaning.account import Account
+from pydcg.cleaning.limits import LONGEST_STEP, ROUGHER
 
-MAX_SAMPLES = 5_000_000  # of one file, as rows and after resampling
-_RESTART = 30.0  # a clock that goes back further may have been reset [s]
-_APART = 2 * 86400.0  # the gap that is put there, which is long enough to end a recording [s]
+MAX_SAMPLES = 5_000_000  # A file may have so many rows, and so many samples after resampling.
+LONGEST_PARKING = 86400.0  # A longer one ends a recording, so that a year needs no memory [s].
+_RESET_GAP = 2 * LONGEST_PARKING  # This is put where a clock was reset, to end the recording [s].
 
 
 class NoDrivingError(InputError):
@@ -65,12 +66,12 @@ def in_time_order(log: Log, account: Account) -> Log:
             return log
     ordered = log.rows(np.argsort(log.time, kind="stable"))
     # Sorting two runs of one clock into each other would make the speed leap to and fro.
-    if roughness(ordered.speed) > 1.5 * roughness(log.speed):
+    if roughness(ordered.speed) > ROUGHER * roughness(log.speed):
         if np.mean(steps < 0) > 0.2:
             raise InputError("its time column does not advance; name the right one with time")
-        resets = steps < -_RESTART
+        resets = steps < -LONGEST_STEP
         account.mend("clock reset", np.count_nonzero(resets))
-        log = _moved(log, np.append(0, np.cumsum(np.where(resets, _APART - steps, 0))))
+        log = _moved(log, np.append(0, np.cumsum(np.where(resets, _RESET_GAP - steps, 0))))
         steps = np.diff(log.time)
         ordered = log.rows(np.argsort(log.time, kind="stable"))
     account.mend("out of order", np.count_nonzero(steps < 0))
@@ -83,7 +84,7 @@ def _moved(log: Log, shifts: Floats) -> Log:
     distinct, firsts = np.unique(shifts, return_index=True)
 
     def local_time(moment: float) -> datetime | None:
-        run = max(int(np.searchsorted(time[firsts], moment + _APART / 2)) - 1, 0)
+        run = max(int(np.searchsorted(time[firsts], moment + _RESET_GAP / 2)) - 1, 0)
         return log.local_time(moment - distinct[run])
 
     return replace(log, time=time, local_time=local_time)

@@ -9,8 +9,8 @@ import numpy as np
 
 from pydcg._core.arrays import Flags, Floats, Ints
 from pydcg._core.compiled import kernel
-from pydcg.cleaning.limits import SLOW
-from pydcg.cleaning.standstill import DRIFT, STILL, resting
+from pydcg.cleaning.limits import SLOW, STILL
+from pydcg.cleaning.standstill import DRIFT, resting
 from pydcg.trips.rules import Rules
 from pydcg.trips.trip import Trip
 

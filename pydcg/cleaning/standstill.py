@@ -8,17 +8,19 @@ import numpy as np
 
 from pydcg._core.arrays import Flags, Floats
 from pydcg._core.compiled import kernel, subroutine
-from pydcg.cleaning.limits import BRIEF
+from pydcg.cleaning.limits import BRIEF, MOMENT, SPEED_NOISE
 
 DRIFT = "drift while parked"
-STILL = 0.3  # A speed that stays under this for two seconds is rest, wandering or not [km/h].
-_OFFSET = 1.0  # A sensor at rest may read this much on top of its wandering [km/h].
+_OFFSET = SPEED_NOISE / 2  # A sensor at rest may read this much on top of its wandering [km/h].
 _WANDERING = 0.4  # The least share of samples that turn, and of the speed that changes each second.
 
 
 @kernel
 def resting(speed: Floats, ts: float, fastest: float, still: float) -> Flags:
-    """The samples at which the vehicle stands. Readings of up to `fastest` [km/h] may be rest."""
+    """The samples at which the vehicle stands. Readings of up to `fastest` [km/h] may be rest.
+
+    Those that stay under `still` [km/h] are rest, whether they wander or not.
+    """
     rests = np.zeros(speed.size, np.bool_)
     stride = max(round(1 / ts), 1)
     seconds = speed[::stride]
@@ -27,9 +29,9 @@ def resting(speed: Floats, ts: float, fastest: float, still: float) -> Flags:
         _mark_wandering(seconds, stride * ts, ceiling, stride, rests)
         ceiling *= 2
     for k in range(1, speed.size):  # Readings this low belong to the wandering beside them.
-        rests[k] |= rests[k - 1] and speed[k] < 2 * _OFFSET
+        rests[k] |= rests[k - 1] and speed[k] < SPEED_NOISE
     for k in range(speed.size - 2, -1, -1):
-        rests[k] |= rests[k + 1] and speed[k] < 2 * _OFFSET
+        rests[k] |= rests[k + 1] and speed[k] < SPEED_NOISE
     start = 0
     while start < speed.size:
         stop, total = start, 0.0
@@ -44,7 +46,7 @@ def resting(speed: Floats, ts: float, fastest: float, still: float) -> Flags:
         ):
             last -= 1
         # A dip that only touches its lowest speed is no standstill.
-        is_standstill = first < last and (stop - start) * ts >= 2
+        is_standstill = first < last and (stop - start) * ts >= MOMENT
         for k in range(start, stop):
             rests[k] = is_standstill and first <= k <= last
         start = stop + 1

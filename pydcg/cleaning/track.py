@@ -5,11 +5,11 @@ from typing import NamedTuple
 import numpy as np
 
 from pydcg._core.arrays import Flags, Floats, Ints, typical
-from pydcg.cleaning.limits import BRIEF, POSITION_NOISE, SLOW
+from pydcg.cleaning.limits import BRIEF, FEW, POSITION_NOISE, SCATTER, SLOW, STILL
+from pydcg.cleaning.samples import Samples
 
 _EARTH_RADIUS = 6_371_009.0  # [m]
-_FEWEST_LEGS = 5  # Fewer legs may agree with a speed by chance.
-_SCATTER = 0.25  # Bends and a receiver's lag change a leg's length by up to this share.
+LONGEST_LEG = 2 * BRIEF  # In a leg that takes longer, fixes are missing [s].
 
 
 class Track(NamedTuple):
@@ -37,6 +37,20 @@ class Track(NamedTuple):
         east *= np.cos(np.radians(self.latitude[last]))
         return np.asarray(_EARTH_RADIUS * np.hypot(north, east))
 
+    def distance_between(self, samples: Samples, first: Ints, last: Ints) -> Floats:
+        """How far the vehicle got between pairs of samples [m]; NaN without a fix near each."""
+        time, way = samples.time, samples.driven()
+        before = np.searchsorted(self.time, time[first], side="right") - 1
+        after = np.searchsorted(self.time, time[last])
+        is_covered = (before >= 0) & (after < self.time.size)
+        if not is_covered.any():
+            return np.full(first.size, np.nan)
+        before, after = before.clip(0), after.clip(max=self.time.size - 1)
+        outside = way[first] - np.interp(self.time[before], time, way)
+        outside += np.interp(self.time[after], time, way) - way[last]
+        is_near = is_covered & (outside < POSITION_NOISE)
+        return np.where(is_near, (self.distance(before, after) - outside).clip(0), np.nan)
+
     def legs(self) -> tuple[Floats, Floats]:
         """Times a few seconds apart, and the distance from each to the next [m].
 
@@ -50,25 +64,35 @@ class Track(NamedTuple):
         moving = np.flatnonzero(np.isfinite(time + values) & (values > 0))  # A zero may be false.
         moving = moving[np.argsort(time[moving], kind="stable")]
         ends, legs = self.legs()
-        if min(legs.size, moving.size) < _FEWEST_LEGS:
+        if min(legs.size, moving.size) < FEW:
             return np.nan
-        logged = np.diff(np.interp(ends, time[moving], driven(time[moving], values[moving])))
-        telling = (legs > POSITION_NOISE) & (logged > 0)
-        if np.count_nonzero(telling) < _FEWEST_LEGS:
+        way = Samples(time[moving], values[moving]).driven()
+        logged = np.diff(np.interp(ends, time[moving], way))
+        is_clear = (legs > POSITION_NOISE) & (logged > 0)
+        if np.count_nonzero(is_clear) < FEW:
             return np.nan
-        factors = legs[telling] / logged[telling]
-        middle = float(np.median(factors))
-        return middle if np.median(np.abs(factors / middle - 1)) < _SCATTER else np.nan
+        return steady_ratio(legs[is_clear] / logged[is_clear])
 
 
-def agree(factor: float) -> bool:
-    """Whether a speed that is this factor from the positions' may still be the same speed."""
-    return bool(abs(np.log(factor)) < _SCATTER)
+def steady_ratio(ratios: Floats) -> float:
+    """The usual ratio of two measurements; NaN if it varies too much for one signal."""
+    middle = typical(ratios)
+    return middle if typical(np.abs(ratios / middle - 1)) < SCATTER else np.nan
 
 
-def driven(time: Floats, speed: Floats) -> Floats:
-    """The distance at each sample [m], from speeds [km/h]."""
-    return np.append(0, np.cumsum(np.diff(time) * (speed[1:] + speed[:-1]) / 7.2))
+def agree(ratio: float) -> bool:
+    """Whether two measurements with this ratio may still be of the same thing."""
+    return bool(abs(np.log(ratio)) < SCATTER)
+
+
+def keeps_rolling(distance: Floats, seconds: Floats, before: Floats, after: Floats) -> Flags:
+    """Whether a distance [m] between two speeds [km/h] leaves no time to stand.
+
+    That is so if the vehicle got further than by braking to rest and launching at once.
+    """
+    is_moving = np.minimum(before, after) > STILL
+    mean_of_ramps = (before**2 + after**2) / np.maximum(before + after, STILL) / 2
+    return np.asarray(is_moving & (3.6 * distance > (mean_of_ramps + STILL) * seconds))
 
 
 def speed_from_positions(time: Floats, position: Floats) -> Floats:

@@ -19,7 +19,7 @@ _NO_COLUMN = "none"
 
 @dataclass(frozen=True)
 class Stated:
-    """The caller's word on one file.
+    """What the caller states about one file.
 
     Attributes:
         names: For each quantity, the column that holds it.

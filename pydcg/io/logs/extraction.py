@@ -104,7 +104,7 @@ def cleaned(
             errors.append((f"{account.source}: {table.name or 'a table'}", error))
             continue
         for group, log in mapped.logs():
-            parts = account.source, table.name * (len(chosen) > 1), group.name
+            parts = account.source, table.name if len(chosen) > 1 else "", group.name
             name = ": ".join(filter(None, parts))
             if account.raw is not None:
                 account.raw.append((log.time, log.speed))

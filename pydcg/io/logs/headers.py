@@ -139,7 +139,7 @@ _FILLER = re.compile(
     r"v[eé]hicule|veh[ií]culo|fahrzeug|fzg)\b"
 )
 _SOURCE = r"(?:gps|gnss|obd|can|wheel|ground)(?:speeds?|spd)?"
-_WISHED = r"target|desired|demand|ref|reference|schedule|soll\w{0,30}|consigne|目标\w{0,9}"
+_TARGET = r"target|desired|demand|ref|reference|schedule|soll\w{0,30}|consigne|目标\w{0,9}"
 _BRACKETS = re.compile(r"[\[(]([^\[\]()]*)[\])]")
 _FACTOR = re.compile(
     r"\s*(\d*[.,]?\d+(?:e-?\d)?)(?:/([1-9]\d*))?[ x×*·]*([^\d/^].*)", re.IGNORECASE
@@ -158,7 +158,7 @@ class Header(NamedTuple):
     Attributes:
         rank: Of a speed: 0 if nothing is said of its source, 2 if it is a target, and otherwise 1.
         by_caller: Whether the caller stated the unit, which then is not questioned.
-        stating: The text that states the unit, where that is the caller's or the cells'.
+        unit_text: The text that states the unit, where that is the caller's or the cells'.
     """
 
     text: str
@@ -166,7 +166,7 @@ class Header(NamedTuple):
     quantities: frozenset[str]
     rank: int
     by_caller: bool = False
-    stating: str = ""
+    unit_text: str = ""
 
     @property
     def by_satellite(self) -> bool:
@@ -188,7 +188,7 @@ class Header(NamedTuple):
 
     def unit(self, quantity: str) -> tuple[str, float] | None:
         """The stated unit, and its factor to pydcg's. `[0.1 km/h]` is a unit too."""
-        return _unit(self.words, self.stating or self.text[:200], quantity)
+        return _unit(self.words, self.unit_text or self.text[:200], quantity)
 
 
 @lru_cache(maxsize=16384)
@@ -238,5 +238,5 @@ def header(text: str) -> Header:
         and not _has(_WORDS["speed"][1], words)
     ):
         found.add("speed")  # `kph` and `cycMps` are speeds by their unit alone
-    rank = 2 if _has(_WISHED, words) else int(bool(rest) or _has(_SOURCE, words))
+    rank = 2 if _has(_TARGET, words) else int(bool(rest) or _has(_SOURCE, words))
     return Header(text, words, frozenset(found), rank)

@@ -7,7 +7,7 @@ from pydcg._core.errors import ChoiceError, InputError, warn
 from pydcg.cleaning.account import Account
 from pydcg.io.logs.options import AS_STATED, ReadingOptions
 
-_NOTABLE_LOSS = 0.05  # of a source's distance
+_NOTABLE_LOSS = 0.05  # A source that loses more than this share of its distance gets a warning.
 _MOST_NAMED = 20  # Further sources with the same warning are only counted.
 _COARSE = 3.5  # Samples that are further apart hide much of the braking [s].
 

@@ -11,8 +11,8 @@ from pydcg._core.arrays import Floats, typical
 from pydcg._core.errors import InputError
 from pydcg.cleaning.account import Account
 from pydcg.cleaning.log import Log, check_size, in_time_order
+from pydcg.cleaning.samples import Samples, one_for_each_time
 from pydcg.cleaning.splitting import runs_of
-from pydcg.cleaning.trust import Samples, one_for_each_time
 from pydcg.io import mat
 from pydcg.io.logs.corrections import Stated
 from pydcg.io.logs.options import ReadingOptions

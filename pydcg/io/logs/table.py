@@ -17,7 +17,7 @@ from pydcg.io.logs.options import NoColumnError
 
 _BLANKS = ("", "-", "--", "?", "nan", "na", "n/a", "#n/a", "null", "none", "nat", "<na>")
 _WITH_UNIT = r"([-+]?[\d.,]*\d) ?([^\W\d_]{1,10}(?:(?:/|_per_)[a-zA-Z]{1,6})?|[%°])"
-_LONGEST_CELL = 80  # more is no number, time or name, and need not be searched
+LONGEST_CELL = 80  # No number, time or name has more characters, and long text is slow to parse.
 
 
 @dataclass(frozen=True, eq=False)
@@ -103,7 +103,7 @@ class Table:
                 stated = header(self.headers[same[0]])
                 if name != wanted:
                     said = header("[" + unit)
-                    stated = said._replace(text=stated.text, by_caller=True, stating=said.text)
+                    stated = said._replace(text=stated.text, by_caller=True, unit_text=said.text)
                 return same[0], stated
         raise NoColumnError(
             f"it has no single column {wanted[:200]!r}; its columns are {self.listed()}",
@@ -133,7 +133,7 @@ def default_headers(width: int) -> list[str]:
 
 def texts(column: Any) -> Any:
     """A column as stripped text, without the cells that stand for nothing."""
-    cells = column.dropna().astype(str).str.strip().str[:_LONGEST_CELL]
+    cells = column.dropna().astype(str).str.strip().str[:LONGEST_CELL]
     return cells[~cells.str.lower().isin(_BLANKS)]
 
 
@@ -141,7 +141,7 @@ def without_units(column: Any, stated: Header, quantity: str) -> tuple[Any, Head
     """A column whose cells read `12 km/h`, as bare numbers under a header with that unit."""
     if column.dtype.kind in "fiubMm" or column.empty:
         return column, stated
-    samples = (str(cell).strip()[:_LONGEST_CELL] for cell in column.array[:: len(column) // 5 + 1])
+    samples = (str(cell).strip()[:LONGEST_CELL] for cell in column.array[:: len(column) // 5 + 1])
     if not any(re.fullmatch(_WITH_UNIT, sample) for sample in samples):
         return column, stated
     parts = texts(column).str.extract(f"^{_WITH_UNIT}$").dropna()
@@ -155,7 +155,7 @@ def without_units(column: Any, stated: Header, quantity: str) -> tuple[Any, Head
         )
     (spelling,) = spellings.values()
     bare = column.astype(object).mask(column.index.isin(parts.index), parts[0])
-    return bare, stated._replace(words=header(spelling).words, stating=spelling)
+    return bare, stated._replace(words=header(spelling).words, unit_text=spelling)
 
 
 def numbers(column: Any, name: str | None = None) -> Floats:

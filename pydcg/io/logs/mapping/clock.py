@@ -3,7 +3,6 @@
 import re
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta, tzinfo
-from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,21 +11,22 @@ from pandas.tseries.api import guess_datetime_format
 
 from pydcg._core.arrays import Floats, typical
 from pydcg._core.errors import ChoiceError, InputError
-from pydcg.cleaning.limits import BRIEF
+from pydcg.cleaning.limits import BRIEF, FEW
 from pydcg.io.files import quietly
 from pydcg.io.logs.headers import Header
-from pydcg.io.logs.table import numbers
+from pydcg.io.logs.table import LONGEST_CELL, numbers
 
 ASSUMED = "s, as it states no unit"
 DATES = "dates"
 _DAY = 86400.0
 _CLOCK = re.compile(r"\d+:\d\d(:\d\d)?([.,]\d+)?(\s*[ap]\.?m\.?)?", re.IGNORECASE)
-_ISO = re.compile(r"\d{4}-\d\d-\d\d([T ]\d|$)(?!.*[A-SU-Y])")
-_ZONE = re.compile(r":\d\d(?:[.,]\d+)? ?(?:Z|UTC|GMT|[-+]\d\d(?::?\d\d)?)")
+# pandas misreads a decimal comma, and gives GMT+1 the opposite sign.
+_MISREAD = re.compile(r"(?<=:\d\d),(?=\d)|(?:GMT|UTC)(?=[-+])")
 # Counts since 1970 reveal their unit by their size, for any date from 2001 to 2096.
 _EPOCHS = {"s": 1.0, "ms": 1e-3, "µs": 1e-6, "ns": 1e-9}
 _EXCEL_1970, _MATLAB_1970 = 25569, 719529  # the date numbers of 1 January 1970
-_PARSING: dict[str, Any] = {"errors": "coerce", "utc": True, "cache": False}
+_ISO = "ISO8601"
+_STEPS_SEEN = 10_000  # So many of a count's first steps show what it counts.
 
 
 class Clock(NamedTuple):
@@ -89,40 +89,41 @@ def _read(column: Any, stated: Header) -> Clock:
     sample = "0" if column.dtype.kind in "fiu" else _sample(column)
     if not re.search(r":|\d[-/.]\w+[-/.]\d", sample):
         return _counted(numbers(column, stated.text), stated)
-    cells = column.astype(str).str[:80]  # The parser of free-form dates is slow on long text.
-    if re.search(r":\d\d,\d", sample):
-        cells = cells.str.replace(r"(:\d\d),", r"\1.", regex=True)
+    cells = column.astype(str).str[:LONGEST_CELL]
+    if _MISREAD.search(sample):
+        cells = cells.str.replace(_MISREAD, lambda found: "." * (found[0] == ","), regex=True)
     if not (clock := _CLOCK.fullmatch(sample)):
-        return _stamps(cells, _sample(cells), stated)
-    if not clock[1] and clock[2]:  # Spreadsheets shorten a clock to this.
+        return _stamps(cells, stated)
+    has_seconds, has_fraction, has_am_or_pm = clock.groups()
+    if has_fraction and not has_seconds:  # Spreadsheets shorten a clock to this.
         seconds, _ = _elapsed(pd.to_timedelta("0:" + cells, errors="coerce").to_numpy())
         return Clock(_unwrapped(seconds, 3600.0, None), "minutes and seconds")
-    format = "mixed" if clock[3] else "ISO8601"
-    moments = pd.to_datetime("1970-01-01 " + cells, format=format, **_PARSING).dt.tz_convert(None)
-    if not clock[3] and moments.isna().sum() > column.isna().sum():  # It has hours beyond 23.
-        moments = pd.to_timedelta(cells if clock[1] else cells + ":00", errors="coerce")
+    moments = _parsed("1970-01-01 " + cells, "mixed" if has_am_or_pm else _ISO).dt.tz_convert(None)
+    if not has_am_or_pm and moments.isna().sum() > column.isna().sum():  # Hours go beyond 23.
+        moments = pd.to_timedelta(cells if has_seconds else cells + ":00", errors="coerce")
     seconds, first = _elapsed(moments.to_numpy())
     return Clock(seconds, "clock", of_day=first)
 
 
+def _parsed(cells: Any, format: str, day_first: bool = False) -> Any:
+    with quietly():
+        return pd.to_datetime(cells, errors="coerce", dayfirst=day_first, utc=True, format=format)
+
+
 def _sample(column: Any) -> str:
-    """A typical cell. The first and the last may be a stray header or a total."""
-    cells = (str(cell).strip()[:80] for cell in column.array[len(column) // 2 :])
-    earlier = (str(cell).strip()[:80] for cell in column.array)
-    return next((cell for cell in chain(cells, earlier) if re.search(r"\d", cell)), "0")
+    """A typical cell. Of several it is the longest, as some leave out a fraction that is zero."""
+    cells = column.dropna()
+    texts = (str(cell).strip()[:LONGEST_CELL] for cell in cells.array[:: len(cells) // FEW + 1])
+    return max(texts, key=lambda text: sum(map(str.isdigit, text)), default="0")
 
 
 def _elapsed(moments: Any) -> tuple[Floats, float]:
     """Dates or durations as seconds since the first, and that one as seconds since 1970."""
-    is_missing = np.isnat(moments)
-    if is_missing.all():
+    first = moments[np.isnat(moments).argmin()] if moments.size else np.timedelta64("NaT")
+    if np.isnat(first):
         raise InputError("its time column holds no times; name the right one with time")
-    ticks = moments.view(np.int64)
-    per_second = float(np.timedelta64(1, "s") / np.ones((), moments.dtype.str.replace("M", "m")))
-    first = ticks[is_missing.argmin()]
-    seconds = (ticks - first) / per_second
-    seconds[is_missing] = np.nan
-    return seconds, first / per_second
+    second = np.timedelta64(1, "s")
+    return (moments - first) / second, (first - np.zeros_like(first)) / second
 
 
 def _since_1970(seconds: float) -> datetime | None:
@@ -141,10 +142,10 @@ def _counted(values: Floats, stated: Header) -> Clock:
     known = values if (finite := np.isfinite(values)).all() else values[finite]
     if known.size < 2:
         return Clock(values, "s")
-    size, steps = typical(known), np.abs(np.diff(known[:10_000]))
+    size, steps = typical(known), np.abs(np.diff(known[:_STEPS_SEEN]))
     unit = stated.unit("time")
     if unit is None and ("hhmmss" in stated.words or _skips_to_minutes(known, steps)):
-        return _packed(values, size)
+        return _without_colons(values, size)
     first, origin, zone = known.item(0), None, None
     for name, factor in _EPOCHS.items():
         if 1e9 <= size * factor < 4e9 and (unit is None or unit[1] == factor):
@@ -172,7 +173,7 @@ def _skips_to_minutes(values: Floats, steps: Floats) -> bool:
     return bool(np.count_nonzero(skips) > 1 and typical(steps) <= BRIEF and max(values % 100) < 60)
 
 
-def _packed(values: Floats, size: float) -> Clock:
+def _without_colons(values: Floats, size: float) -> Clock:
     """Digits as hhmmss, perhaps with yyyymmdd before them."""
     of_day = values % 1e6 // 1e4 * 3600 + values // 100 % 100 * 60 + values % 100
     if size > 1e13:
@@ -183,46 +184,46 @@ def _packed(values: Floats, size: float) -> Clock:
     return Clock((of_day - first).round(6), "hhmmss", of_day=first)
 
 
-def _stamps(cells: Any, sample: str, stated: Header) -> Clock:
+def _stamps(cells: Any, stated: Header) -> Clock:
     """Dates. Of day first and month first, the one in which time runs on is right.
 
     Where both do, the times are known and the day is not, unless the header or the dots tell.
     """
-    orders = [True, False]
+    sample, orders = _sample(cells), [True, False]
     if order := re.search(r"\b(dd.?mm|mm.?dd)", stated.words):
         orders = [order[1].startswith("dd")]
     elif re.match(r"\d{4}|\d\d?\.", sample):
         orders = [not sample[:4].isdigit()]
-    readings = []
-    for day_first in orders:
-        with quietly():
-            format = "ISO8601" if _ISO.match(sample) else guess_datetime_format(sample, day_first)
-            moments = pd.to_datetime(
-                cells, format=format or "mixed", dayfirst=day_first, **_PARSING
-            )
-            # Some loggers leave out a fraction that is zero, so one format does not fit all.
-            if format and ".%f" in format and moments.isna().any():
-                moments = pd.to_datetime(cells, format="mixed", dayfirst=day_first, **_PARSING)
-        readings.append(_dated(moments))
+    readings = [_dated(_in_format_of(sample, cells, day_first)) for day_first in orders]
     faults = [(np.isnan(t).sum(), np.nansum(np.abs(np.diff(t)))) for t, *_ in readings]
     clock = readings[faults.index(min(faults))]
     if faults[0] == faults[-1] and readings[0].origin != readings[-1].origin:
         return Clock(clock.seconds, f"{DATES}, whose order of day and month is open")
-    return _with_offsets(clock, cells) if _ZONE.search(sample) else clock._replace(zone=None)
+    if not re.search(r":\d\d(\.\d+)? ?(Z|UTC|GMT|[-+]\d)", sample):
+        return clock._replace(zone=None)
+    return clock._replace(offsets=_offsets(clock.seconds, cells))
 
 
-def _with_offsets(clock: Clock, cells: Any) -> Clock:
-    """The clock with its cells' offsets from UTC, which change with daylight saving time."""
-    rows = np.flatnonzero(~np.isnan(clock.seconds))
-    rows = rows[np.argsort(clock.seconds[rows], kind="stable")]
-    ends = cells.iloc[rows].str.extract(r"([-+]\d\d:?\d\d)$", expand=False)
-    changes = rows[np.diff(pd.factorize(ends)[0], prepend=-2) != 0]
+def _in_format_of(sample: str, cells: Any, day_first: bool) -> Any:
+    if pd.notna(_parsed(sample, _ISO)):
+        return _parsed(cells, _ISO)
     with quietly():
-        offsets = [pd.Timestamp(cell).utcoffset() or timedelta() for cell in cells.iloc[changes]]
-    if not any(offsets):
-        return clock
-    table = np.column_stack([clock.seconds[changes], [x.total_seconds() for x in offsets]])
-    return clock._replace(offsets=table)
+        format = guess_datetime_format(sample, day_first) or "mixed"
+    moments = _parsed(cells, format, day_first)
+    return moments.fillna(_parsed(cells[moments.isna()], format.replace(".%f", ""), day_first))
+
+
+def _offsets(seconds: Floats, cells: Any) -> Floats | None:
+    """Rows of a time and the offset from UTC from then on, as daylight saving time changes it."""
+    rows = np.argsort(seconds, kind="stable")[: np.count_nonzero(~np.isnan(seconds))]
+    changes = rows[
+        np.diff(pd.factorize(cells.str.extract(r":[\d.]+ ?([-+][\d:]+)")[0])[0][rows], prepend=-2)
+        != 0
+    ]
+    offsets = [
+        (pd.Timestamp(x).utcoffset() or timedelta()).total_seconds() for x in cells.iloc[changes]
+    ]
+    return np.column_stack([seconds[changes], offsets]) if any(offsets) else None
 
 
 def _unwrapped(clock: Floats, period: float, dates: Clock | None) -> Floats:

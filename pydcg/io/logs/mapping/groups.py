@@ -8,11 +8,9 @@ import numpy as np
 import pandas as pd
 
 from pydcg._core.arrays import Floats, Ints
-from pydcg.cleaning.limits import LONGEST_STEP
+from pydcg.cleaning.limits import FEW, LONGEST_STEP, ROUGHER, SCATTER
 from pydcg.cleaning.log import roughness
 from pydcg.io.logs.headers import header
-
-_FEWEST_ROWS = 10  # for each value of a column, which is otherwise a counter or a measurement
 
 
 class Group(NamedTuple):
@@ -85,25 +83,25 @@ def distinct_labels(column: Any) -> int:
 
 
 def holds_labels(column: Any) -> bool:
-    """Whether a column holds several labels, and many rows for each."""
+    """Whether a column holds several labels, and many rows for each, as a counter does not."""
     is_measured = column.dtype.kind == "f" and (column % 1 > 0).any()
-    return not is_measured and 1 < distinct_labels(column) <= len(column) / _FEWEST_ROWS
+    return not is_measured and 1 < distinct_labels(column) <= len(column) / FEW
 
 
-def drives_through(column: Any, time: Floats, values: Floats) -> bool:
+def changes_while_driving(column: Any, time: Floats, values: Floats) -> bool:
     """Whether the drive mostly goes on where the column changes, as under a trip meter."""
     known = np.flatnonzero(np.isfinite(time + values))
     changes = np.flatnonzero(np.diff(pd.factorize(pd.Series(column).ffill())[0][known]))
     before, after = known[changes], known[changes + 1]
     is_next = (time[after] > time[before]) & (time[after] <= time[before] + LONGEST_STEP)
-    is_alike = np.abs(values[after] - values[before]) < 0.3 * values[before]
+    is_alike = np.abs(values[after] - values[before]) < SCATTER * values[before]
     return bool(changes.size > 1 and np.mean(is_next & is_alike) > 0.5)
 
 
-def untangle(known: list[Group], finer: list[Group], time: Floats, values: Floats) -> bool:
+def are_simultaneous(known: list[Group], finer: list[Group], time: Floats, values: Floats) -> bool:
     """Whether the finer groups are driven at the same times: apart, they are much smoother."""
 
     def in_order(groups: list[Group]) -> float:
         return sum(roughness(values[r][np.argsort(time[r], kind="stable")]) for *_, r in groups)
 
-    return in_order(finer) < 0.5 * in_order(known)
+    return ROUGHER * in_order(finer) < in_order(known)

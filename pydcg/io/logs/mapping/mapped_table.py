@@ -25,7 +25,7 @@ from pydcg.io.logs.mapping.units import check_slope, speed_column
 from pydcg.io.logs.table import Table, numbers, without_units
 
 SIGNALS = [quantity for quantity in UNITS if quantity not in ("speed", "time")]
-_CHECKED_ROWS = 100_000  # enough to tell a unit by
+_CHECKED_ROWS = 100_000  # So many rows are enough to measure a unit.
 _MOST_SEARCHED = 30  # A table with more columns is not searched for a speed by its cells.
 
 
@@ -38,7 +38,7 @@ class MappedTable:
         candidates = partial(stated.candidates, table, account=account)
         speeds = candidates("speed")
         place = [*list(candidates("latitude"))[:1], *list(candidates("longitude"))[:1]]
-        place *= len(place) == 2
+        place = place if len(place) == 2 else []
         if not speeds and not place:
             speeds = self._speeds_by_cells()
         others = {quantity: candidates(quantity) for quantity in SIGNALS}

@@ -48,10 +48,10 @@ class Rows:
         cells, time = self.cells, self.clock.seconds
         possible = [k for k in self._labels if groups.holds_labels(cells[k])]
         named = (k for k in possible if k in self._table.holding("vehicle"))
-        needed = [k for k in named if not groups.drives_through(cells[k], time, motion)]
+        needed = [k for k in named if not groups.changes_while_driving(cells[k], time, motion)]
         for k in (k for k in possible if k not in needed):
             known, finer = (groups.grouped(self._columns(ks)) for ks in (needed, [*needed, k]))
-            if groups.untangle(known, finer, time, motion):
+            if groups.are_simultaneous(known, finer, time, motion):
                 needed.append(k)
         return needed
 

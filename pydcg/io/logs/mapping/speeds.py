@@ -6,13 +6,16 @@ import numpy as np
 
 from pydcg._core.arrays import Floats, typical
 from pydcg._core.errors import ChoiceError
-from pydcg.cleaning.limits import LONGEST_STEP
+from pydcg.cleaning.limits import LONGEST_STEP, NEARLY_ALL
+from pydcg.cleaning.track import steady_ratio
 from pydcg.io.logs.headers import Header
 from pydcg.io.logs.mapping.units import top_of
 from pydcg.io.logs.options import SPEED_UNITS
 from pydcg.io.logs.table import Table
 
-_AGREEMENT = 0.08  # a speedometer and a GPS differ by less than this share
+_AGREEMENT = 0.08  # A speedometer and a GPS differ by less than this share.
+_LEAST_COVERED = 0.25  # A column with less of the driving is empty, stuck, or a side table.
+_MUCH_SLOWER = 2.5  # A column that waits so many times as long for its updates is passed over.
 
 
 class _Speed(NamedTuple):
@@ -37,7 +40,7 @@ class _Speed(NamedTuple):
             return cls(time, values, factor, 0.0, np.inf)
         moving = values[1:] > 0.2 * typical(values[changed])
         driven = np.diff(time).clip(max=LONGEST_STEP)[moving].sum()
-        # Whole numbers stay the same while cruising, so only the quicker updates tell.
+        # Whole numbers stay the same while cruising, so only the quicker updates show the pace.
         waits = np.sort(np.diff(time[changed]))
         return cls(time, values, factor, driven, max(waits[waits.size // 4], 1.0))
 
@@ -49,10 +52,8 @@ class _Speed(NamedTuple):
         both = (self.values > 0) & (theirs > 0)
         if not both.any():
             return np.nan
-        both &= theirs >= typical(theirs[both])  # a lag matters least at speed
-        ratios = self.values[both] / theirs[both]
-        middle = typical(ratios)
-        return middle if typical(np.abs(ratios / middle - 1)) < 2 * _AGREEMENT else np.nan
+        both &= theirs >= typical(theirs[both])  # A lag matters least at speed.
+        return steady_ratio(self.values[both] / theirs[both])
 
     def agrees_with(self, other: "_Speed") -> bool:
         """Whether both hold one speed. Columns without a unit may share theirs."""
@@ -79,8 +80,7 @@ def best_speed(
     factors = {k: (stated[k].unit("speed") or ("", SPEED_UNITS.get(unit or "")))[1] for k in stated}
     speeds = {k: _Speed.of(time, values[k], factors[k]) for k in stated}
     most = max(speed.driven for speed in speeds.values())
-    # What is left out here is empty, stuck at zero, or a side table.
-    left = [k for k in stated if speeds[k].driven >= 0.25 * most]
+    left = [k for k in stated if speeds[k].driven >= _LEAST_COVERED * most]
     left.sort(key=lambda k: (stated[k].rank, stated[k].by_satellite, -speeds[k].driven // 60))
     first, *others = left
     others = [k for k in others if stated[k].rank <= max(stated[first].rank, 1)]
@@ -96,6 +96,8 @@ def best_speed(
         )
     same = [first, *same]
     good = [k for k in same if factors[k]] or same
-    good = [k for k in good if speeds[k].driven >= 0.9 * max(speeds[n].driven for n in good)]
-    best = next(k for k in good if speeds[k].pace <= 2.5 * min(speeds[n].pace for n in good))
+    good = [k for k in good if speeds[k].driven >= NEARLY_ALL * max(speeds[n].driven for n in good)]
+    best = next(
+        k for k in good if speeds[k].pace <= _MUCH_SLOWER * min(speeds[n].pace for n in good)
+    )
     return best, [k for k in same if k != best]

@@ -10,13 +10,13 @@ import numpy as np
 from pydcg._core.arrays import Floats, typical
 from pydcg._core.errors import ChoiceError, InputError
 from pydcg.cleaning.account import Account, Column
-from pydcg.cleaning.limits import LONGEST_STEP
+from pydcg.cleaning.limits import LONGEST_STEP, NEARLY_ALL
+from pydcg.cleaning.track import agree
 from pydcg.io.logs.corrections import Stated
 from pydcg.io.logs.mapping.clock import ASSUMED, DATES, Clock, clock_of
 from pydcg.io.logs.table import Table, without_units
 from pydcg.trips.trip import checked_ts
 
-_SAME_PACE = 1.2  # Two clocks whose steps differ by more than this factor disagree.
 _SPACING = "rows' spacing"
 
 
@@ -46,7 +46,7 @@ class Timing:
                 clock = clock._replace(origin=origin, zone=start.tzinfo)
         is_utc = clock.zone == UTC and clock.offsets is None and self._stated.zone is None
         self._account.is_utc |= is_utc and clock.origin is not None
-        remark = ", in UTC" * is_utc
+        remark = ", in UTC" if is_utc else ""
         self._account.mapping["time"] = Column(
             self._table.headers[best], clock.unit, clock.factor, remark
         )
@@ -59,7 +59,8 @@ class Timing:
             try:
                 clock = clock_of(*without_units(cells[k], stated, "time"), dates)
             except InputError as fault:
-                faults += [fault] * (k in self._times)
+                if k in self._times:
+                    faults.append(fault)
                 continue
             is_date = k not in self._times
             if is_date and clock.origin is None and not clock.unit.startswith(DATES):
@@ -80,7 +81,7 @@ class Timing:
         if dated:
             span = steps[dated[0]].sum()
             good = [k for k in good if k in dated or abs(steps[k].sum() - span) <= LONGEST_STEP]
-        good = [k for k in good if steps[k].size > 0.9 * max(steps[n].size for n in good)]
+        good = [k for k in good if steps[k].size > NEARLY_ALL * max(steps[n].size for n in good)]
         if _disagree([clocks[k] for k in good]):
             good = [k for k in good if clocks[k].unit != ASSUMED] or good
         if _disagree([clocks[k] for k in good]):
@@ -132,4 +133,4 @@ def _pace(seconds: Floats) -> float:
 
 def _disagree(clocks: list[Clock]) -> bool:
     paces = [_pace(clock.seconds) for clock in clocks]
-    return max(paces) > _SAME_PACE * min(paces)
+    return not agree(max(paces) / min(paces))

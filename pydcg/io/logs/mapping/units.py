@@ -14,8 +14,10 @@ from pydcg.io.logs.headers import Header
 from pydcg.io.logs.options import SPEED_UNITS
 from pydcg.trips.trip import MAX_SPEED
 
-_CLIMB = 200.0  # Slope and altitude are compared over this distance [m].
-_NEAR = 0.06  # A speed this near to a unit has it. Knots and mph are 0.14 apart.
+_COMPARED_OVER = 200.0  # Slope and altitude are compared over this distance [m].
+_NEAR = 0.06  # A speed that is within this share of a unit has it. Knots and mph are 0.14 apart.
+_SAME_HILLS = 0.7  # A slope and an altitude with this correlation describe the same road.
+_WRONG_UNIT = 2.8  # A larger factor between them is that of a unit, such as 3.3 for feet.
 
 
 def speed_column(stated: Header, values: Floats, given: str | None, shown: float) -> Column:
@@ -85,14 +87,14 @@ def check_slope(log: Log, columns: dict[str, str]) -> None:
     speed, grade, altitude = filled
     steps = np.diff(time, prepend=time[0]).clip(max=LONGEST_STEP) * speed.clip(0, MAX_SPEED) / 3.6
     way = np.cumsum(steps)
-    marks = np.arange(0, way[-1], _CLIMB)
+    marks = np.arange(0, way[-1], _COMPARED_OVER)
     if marks.size < 5:
         return
     said, risen = (np.diff(np.interp(marks, way, x)) for x in (np.cumsum(steps * grade), altitude))
     sizes = np.linalg.norm(said), np.linalg.norm(risen)
-    if min(sizes) == 0 or said @ risen < 0.7 * sizes[0] * sizes[1]:
+    if min(sizes) == 0 or said @ risen < _SAME_HILLS * sizes[0] * sizes[1]:
         return
-    if not 1 / 2.8 < (factor := sizes[1] / sizes[0]) < 2.8:
+    if not 1 / _WRONG_UNIT < (factor := sizes[1] / sizes[0]) < _WRONG_UNIT:
         raise InputError(
             f"its altitude ({columns['altitude']}) climbs {factor:.3g} times as steeply as its "
             f"slope ({columns['grade']}) says; put the right unit into the header of the one that "

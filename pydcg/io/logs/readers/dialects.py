@@ -12,11 +12,11 @@ from pydcg.io.logs.readers.layout import HEAD_ROWS, find_headers, is_data, names
 
 SPACES = r"\s+"
 _MOST_COLUMNS = 10_000
-_HEAD_BYTES = (2**10, 2**13, 2**16, 2**20)  # read ever more until rows of data appear
+_HEAD_BYTES = (2**10, 2**13, 2**16, 2**20)  # More is read until rows of data appear.
 _ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252", "latin_1", "gb18030"]
 _NOT_ASCII = bytes(range(128, 256))
 _PLAIN_ISO = re.compile(r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d(\.\d+)?Z?")
-_DECIMAL_COMMA = re.compile(r"\d,\d(?!\d\d\b)|\b0,\d")  # unlike a mark between thousands
+_DECIMAL_COMMA = re.compile(r"\d,\d(?!\d\d\b)|\b0,\d")  # It marks no thousands.
 _SPACED_COMMA_NUMBERS = re.compile(r" *-?\d+(,\d+)?( +-?\d+(,\d+)?)+ *")
 # A header ends at its unit, in brackets or after a comma, or at a wide space.
 _SPACED_HEADER = re.compile(r"\S.*?(?:[\])]|, ?[\w/]+|(?=\s\s|\t)|$)")
@@ -57,7 +57,9 @@ def layout_of(read: Callable[[int], bytes]) -> Layout:
             break
     if first == len(rows):
         raise InputError("it holds no rows of numbers; give a log with time and speed columns")
-    separator, headers = _fitted(headers, separator, lines[:first], rows[first : first + 20])
+    separator, headers = _matched_to_rows(
+        headers, separator, lines[:first], rows[first : first + 20]
+    )
     has_commas = separator != "," and any(map(_DECIMAL_COMMA.search, lines[first:]))
     stamps = frozenset(k for k, cell in enumerate(rows[first]) if _PLAIN_ISO.fullmatch(cell))
     padded = separator == SPACES or any(
@@ -68,21 +70,21 @@ def layout_of(read: Callable[[int], bytes]) -> Layout:
 
 
 def _encoding(head: bytes) -> str:
-    whole = head.rstrip(_NOT_ASCII)  # the last character may be cut in two
+    whole = head.rstrip(_NOT_ASCII)  # The last character may be cut in two.
     match = charset_normalizer.from_bytes(whole, cp_isolation=_ENCODINGS, threshold=1.0).best()
     if match is None:
         raise InputError("it is neither text nor a format that pydcg knows; export it as CSV")
     return match.encoding
 
 
-def _fitted(
+def _matched_to_rows(
     headers: list[str], separator: str, above: list[str], rows: list[list[str]]
 ) -> tuple[str, list[str]]:
     """The separator and headers, mended where the header line is not split as the rows are."""
     widths = [len(cells) for cells in rows if any(cells)]
     width = max(widths, key=widths.count)
     if len(headers) == 1 < width and separator == ",":
-        return ";", headers  # one column, with decimal commas
+        return ";", headers  # It is one column, with decimal commas.
     in_one_cell = width > 1 and headers[0] and not any(headers[1:])
     if in_one_cell or (separator == SPACES and len(headers) != width):
         line = next(filter(str.strip, reversed(above)), "")

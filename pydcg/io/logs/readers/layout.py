@@ -16,7 +16,7 @@ _ROLES = ({"speed", "latitude", "signal_value"}, {"time", "seconds", "date"})
 
 
 def is_data(cells: Sequence[str]) -> bool:
-    """Whether a row holds values, as against names."""
+    """Whether a row holds values, and not names."""
     filled = [cell for cell in map(str.strip, cells) if cell and cell != "-"]
     return 4 * sum(_VALUE.fullmatch(cell[:60]) is not None for cell in filled) >= max(
         len(filled), 1
@@ -41,9 +41,9 @@ def find_headers(rows: Sequence[Sequence[str]]) -> tuple[list[str], int]:
         for place, row in enumerate(above):
             if place > 0 and _are_units(rows[row], rows[above[place - 1]]):
                 continue  # These are the units of the names above.
-            merit = _merit(rows[row])
-            if best is None or merit > best[0]:
-                best = merit, above[place:], number
+            score = _header_score(rows[row])
+            if best is None or score > best[0]:
+                best = score, above[place:], number
         above, run = [], run + 1
         if best is not None and best[0][0] == len(_ROLES) and run > 2:
             break
@@ -76,10 +76,10 @@ def _begin_with_labels(stack: list[Sequence[str]], data: Sequence[Sequence[str]]
 
 def names_time_and_speed(cells: Sequence[str]) -> bool:
     """Whether these are a log's headers beyond doubt."""
-    return _merit(cells)[0] == len(_ROLES)
+    return _header_score(cells)[0] == len(_ROLES)
 
 
-def _merit(cells: Sequence[str]) -> tuple[int, int]:
+def _header_score(cells: Sequence[str]) -> tuple[int, int]:
     """How many of time and speed a row names in cells of their own, and how many cells it fills."""
     filled = [cell for cell in cells if cell.strip()]
     named = [header(cell).quantities for cell in filled[:500] if not _VALUE.fullmatch(cell[:60])]

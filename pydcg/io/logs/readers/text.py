@@ -17,9 +17,9 @@ from pydcg.io.logs.readers.dialects import Layout, layout_of
 from pydcg.io.logs.table import Table
 
 KIND = "a table of text"
-MAX_BYTES = 2**29  # unpacked
+MAX_BYTES = 2**29  # This limit holds for the unpacked content.
 _MISSING = ["", "-", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null"]
-_CELLS_AT_ONCE = 2**19  # as text, cells take ten times the memory of their values
+_CELLS_AT_ONCE = 2**19  # As text, cells take ten times the memory of their values.
 
 
 def opened(path: Path) -> IO[bytes] | gzip.GzipFile:
@@ -101,7 +101,7 @@ def table_of(path: Path, layout: Layout, labels: Collection[int] = ()) -> Table:
             for piece in pieces:
                 frames.append(piece)
                 check_size(sum(map(len, frames)))
-                if len(piece) < pieces.chunksize:  # asking for one more is slow
+                if len(piece) < pieces.chunksize:  # Asking for one more piece is slow.
                     break
             frame = pd.concat(frames) if len(frames) > 1 else frames[0]
         return {k: frame[k] for k in chosen}
