@@ -11,7 +11,7 @@ from pydcg.cleaning.splitting import name_apart, split
 from pydcg.trips.rules import Rules
 from pydcg.trips.trip import Trip
 
-LOGGED_TIME = "logged_time"  # the signal that ties a trip's samples to an account's `raw` ones
+LOGGED_TIME = "logged_time"  # This signal ties a trip's samples to an account's `raw` ones.
 
 
 class Column(NamedTuple):

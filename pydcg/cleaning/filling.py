@@ -13,6 +13,7 @@ from pydcg.cleaning import limits
 from pydcg.cleaning.account import Account
 from pydcg.cleaning.samples import Samples
 from pydcg.cleaning.track import LONGEST_LEG, Track, keeps_rolling
+from pydcg.trips.trip import MAX_SPEED
 
 
 class SparseError(InputError):
@@ -151,7 +152,7 @@ def _with_legs(samples: Samples, track: Track, longest: float) -> tuple[Samples,
     following = np.searchsorted(time, times)
     start, end = bounds[following], bounds[following + 1]
     inside = (end - start > longest) & (ends[:-1] >= start) & (ends[1:] <= end)
-    inside &= np.diff(ends) < LONGEST_LEG
+    inside &= (np.diff(ends) < LONGEST_LEG) & (speeds <= MAX_SPEED)
     # A lone fast leg is a receiver that corrects itself, and a slow one is its noise.
     around = np.pad(speeds, 1, "edge")
     speeds = np.median([around[:-2], speeds, around[2:]], axis=0)

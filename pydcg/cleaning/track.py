@@ -5,7 +5,16 @@ from typing import NamedTuple
 import numpy as np
 
 from pydcg._core.arrays import Flags, Floats, Ints, typical
-from pydcg.cleaning.limits import BRIEF, FEW, POSITION_NOISE, SCATTER, SLOW, STILL
+from pydcg.cleaning.limits import (
+    BRIEF,
+    FEW,
+    IMPOSSIBLE,
+    INSTANT,
+    POSITION_NOISE,
+    SCATTER,
+    SLOW,
+    STILL,
+)
 from pydcg.cleaning.samples import Samples
 
 _EARTH_RADIUS = 6_371_009.0  # [m]
@@ -32,10 +41,23 @@ class Track(NamedTuple):
 
     def distance(self, first: Ints, last: Ints) -> Floats:
         """The straight distance between pairs of fixes [m]."""
+        return np.asarray(np.abs(self._way(first, last)))
+
+    def _way(self, first: Ints, last: Ints) -> np.ndarray:
+        """The metres east and north between pairs of fixes, as complex numbers."""
         north = np.radians(self.latitude[last] - self.latitude[first])
         east = np.radians((self.longitude[last] - self.longitude[first] + 180) % 360 - 180)
         east *= np.cos(np.radians(self.latitude[last]))
-        return np.asarray(_EARTH_RADIUS * np.hypot(north, east))
+        return np.asarray(_EARTH_RADIUS * (east + 1j * north))
+
+    def leaps(self) -> Flags:
+        """The fixes that lie further off the line between their neighbours than a vehicle gets."""
+        fixes, steps = np.arange(self.time.size), np.diff(self.time)
+        velocity = 3.6 * self._way(fixes[:-1], fixes[1:]) / steps
+        change = np.abs(np.diff(velocity)) / ((steps[1:] + steps[:-1]) / 2).clip(INSTANT)
+        # A false fix also bends the line at its neighbours, but less.
+        around = np.pad(change, 2)[: fixes.size + 2]
+        return np.asarray(around[1:-1] > np.maximum(around[:-2], around[2:]).clip(IMPOSSIBLE))
 
     def distance_between(self, samples: Samples, first: Ints, last: Ints) -> Floats:
         """How far the vehicle got between pairs of samples [m]; NaN without a fix near each."""
@@ -122,11 +144,24 @@ def speed_from_positions(time: Floats, position: Floats) -> Floats:
     return speed
 
 
+def are_degrees(position: Floats) -> bool:
+    """Whether most positions can be degrees. Some loggers write minutes or scaled integers."""
+    is_beyond = (np.abs(position) > [90, 360]).any(axis=1)
+    return bool(2 * np.count_nonzero(is_beyond) <= np.count_nonzero(_is_fix(position)))
+
+
+def _is_fix(position: Floats) -> Flags:
+    """Receivers write 0, 0 where they have none."""
+    return np.asarray(np.isfinite(position[:, 0] + position[:, 1]) & position.any(axis=1))
+
+
 def _fixes(time: Floats, position: Floats) -> Ints:
-    """The rows with a position, one for each time, in order. Receivers write 0, 0 for none."""
-    usable = np.isfinite(time + position[:, 0] + position[:, 1]) & position.any(axis=1)
-    _, firsts = np.unique(time[usable], return_index=True)
-    return np.flatnonzero(usable)[firsts]
+    """The rows with a position to trust, one for each time, in order."""
+    usable = np.isfinite(time) & _is_fix(position)
+    rows = np.flatnonzero(usable)[np.unique(time[usable], return_index=True)[1]]
+    is_new = _is_new(position[rows])
+    new = rows[is_new]
+    return rows[~Track(time[new], *position[new].T).leaps()[np.cumsum(is_new) - 1]]
 
 
 def _is_new(position: Floats) -> Flags:

@@ -101,7 +101,8 @@ def _stretch_starts(idle: Flags, limits: Floats | None, ts: float) -> Ints:
 
     The driving between two waits, or two changes of a logged limit, is cut into equal parts.
     """
-    edges = np.flatnonzero(np.diff(idle, prepend=True, append=True))
+    padded = np.concatenate([[True], idle, [True]])
+    edges = np.flatnonzero(padded[1:] != padded[:-1])
     if limits is not None:
         changes = np.flatnonzero(np.diff(np.nan_to_num(limits[:-1]))) + 1
         changes = changes[~idle[changes]]

@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 import pytest
+from support import hill
 
 import pydcg
 
@@ -156,6 +157,40 @@ def test_the_positions_go_on_where_the_speed_fails_for_good(lost):
     log = clean_drive(rng)
     failed = log.assign(kph=log.kph.where(log.t < stretch(log, rng, 1, 1)[0], lost))
     assert pydcg.read_trips(failed).account.km == pytest.approx(log.kph.sum() / 3600, rel=0.02)
+
+
+@pytest.mark.parametrize("hidden", [0, np.nan], ids=["zero_when_slow", "silent_when_slow"])
+def test_the_positions_tell_a_slow_roll_from_a_stop(hidden):
+    bottoms = [7, 0, 6, 0]
+    speed = np.hstack([[*hill(40)[hill(40) > 9], *[bottom] * 12] for bottom in bottoms] + [hill()])
+    north = np.cumsum(speed / 3.6) / METRES_PER_DEGREE
+    log = pd.DataFrame({"t": range(speed.size), "kph": speed, "lat": 1 + north, "lon": 20.0})
+    (trip,) = pydcg.read_trips(log.assign(kph=log.kph.where(log.kph > 9, hidden)).dropna())
+    assert stops(trip.speed) == bottoms.count(0)
+
+
+def test_a_brief_stop_is_kept_by_a_sensor_that_never_shows_zero():
+    speed = np.hstack([np.append(np.trim_zeros(hill()), np.zeros(n)) for n in (40, 1, 2, 3, 40)])
+    noise = np.random.default_rng(0).uniform(0.2, 0.7, speed.size)
+    log = pd.DataFrame({"t": range(speed.size), "kph": np.where(speed > 0, speed, noise)})
+    assert stops(pydcg.read_trips(log)[0].speed) == 4
+
+
+@pytest.mark.parametrize("metres", [15, 40, 300])
+def test_single_false_fixes_give_no_speed(metres):
+    log = clean_drive(np.random.default_rng(0))
+    log["lat"] += (log.t % 37 == 20) * metres / METRES_PER_DEGREE
+    (trip,) = pydcg.read_trips(log.drop(columns="kph"))
+    assert trip.distance == pytest.approx(log.kph.sum() / 3600, rel=0.02)
+    assert trip.speed.max() == pytest.approx(log.kph.max(), abs=5)
+
+
+def test_positions_in_minutes_are_not_taken_for_degrees():
+    log = clean_drive(np.random.default_rng(0))
+    log = log.assign(lat=5030 + 60 * log.lat, lon=800 + 60 * log.lon)
+    assert pydcg.read_trips(log).account.km == pytest.approx(log.kph.sum() / 3600)
+    with pytest.raises(pydcg.InputError, match="not in degrees"):
+        pydcg.read_trips(log.drop(columns="kph"))
 
 
 def test_altitude_that_drifts_at_stops_is_no_slope():

@@ -1,5 +1,6 @@
 """A file that waits to be read."""
 
+import os
 from pathlib import Path
 from typing import NamedTuple
 
@@ -28,7 +29,7 @@ class LogFile(NamedTuple):
 
 def suffix_of(path: Path) -> str:
     """The suffix in lower case, before any `.gz`."""
-    return Path(path.name.lower().removesuffix(".gz")).suffix
+    return os.path.splitext(path.name.lower().removesuffix(".gz"))[1]  # noqa: PTH122 (it is faster)
 
 
 def may_be_log(path: Path) -> bool:

@@ -19,8 +19,8 @@ from pydcg.io.logs.options import ReadingOptions
 from pydcg.trips.resampling import onto_grid
 
 # These methods learn from each sample, so a gap is not filled but ends a run.
-_GAP_STEPS = 5  # A gap is longer than this many of a signal's usual steps,
-_SHORTEST_GAP = 0.5  # and longer than this, as fast loggers often miss a few rows [s].
+_GAP_STEPS = 5  # A gap is longer than this many of a signal's usual steps.
+_SHORTEST_GAP = 0.5  # It is also longer than this, as fast loggers often miss a few rows [s].
 
 
 class Run(NamedTuple):

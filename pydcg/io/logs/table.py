@@ -176,7 +176,7 @@ def numbers(column: Any, name: str | None = None) -> Floats:
 
 def _with_points(cells: Any) -> Any:
     """Numbers with a decimal point, and without marks between thousands."""
-    cells = cells.str.normalize("NFKC")  # wide digits, and spaces that do not break
+    cells = cells.str.normalize("NFKC")  # This makes wide digits and odd spaces plain.
     cells = cells.str.replace("[ '’]", "", regex=True).str.replace("−", "-")  # noqa: RUF001
     for mark, point in (",."), (".,"):
         marked = cells.str.contains(mark, regex=False)

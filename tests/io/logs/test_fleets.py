@@ -1,5 +1,8 @@
 """Many vehicles in one file, and many loggers in one folder."""
 
+import os
+from concurrent.futures import ThreadPoolExecutor
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -7,6 +10,7 @@ from invented_drive import SPEED, STAMPS, TIME, TRIP
 from support import hill
 
 import pydcg
+from pydcg._core import parallel
 from pydcg.api.reading import before_and_after
 
 TOPS = {"a": 30.0, "b": 55.0, "c": 80.0}
@@ -148,3 +152,10 @@ def test_a_file_before_and_after_cleaning():
     assert [clock[[2, -3]].tolist() for clock in seen.times] == [[4, 1186], [9004, 10186]]
     assert all(t.speed == pytest.approx(TRIP) and not t.signals for t in seen.trips)
     assert before_and_after(hill()).times[0][1:-1].tolist() == list(range(102))
+
+
+def test_a_program_with_threads_is_not_forked(monkeypatch):
+    monkeypatch.setattr(parallel, "usable_cores", lambda: 2)
+    with ThreadPoolExecutor(1) as thread:
+        ids = thread.submit(list, parallel.on_all_cores(lambda _: os.getpid(), range(1000)))
+        assert set(ids.result()) == {os.getpid()}

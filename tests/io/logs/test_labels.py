@@ -64,6 +64,13 @@ def test_a_date_that_is_not_clear_gives_no_start(written):
     assert start("%d/%m/%Y %T", time="time [dd/mm/yyyy]") == start("%T", "2024-03-01.csv") == first
 
 
+@pytest.mark.parametrize("format", ["%a %b %d %T GMT+07:00 %Y", "%F %T UTC+07:00"])
+def test_an_offset_after_a_zone_s_name_keeps_its_sign(written, format):
+    file = written(day("2024-03-01", [8]).to_csv(index=False, date_format=format))
+    for zone, hour in ((None, 7), ("Asia/Jakarta", 7), ("UTC", 0)):
+        assert pydcg.read_trips(file, timezone=zone)[0].start == datetime(2024, 3, 1, hour, 59, 59)
+
+
 def test_local_time_follows_daylight_saving(written):
     log = pd.concat([day("2024-03-30", [8]), day("2024-03-31", [8])])
     local = log.assign(time=log.time.dt.tz_localize("Europe/Stockholm"))

@@ -90,6 +90,23 @@ def test_parsing_in_pieces_changes_nothing(written, monkeypatch, layout, rows):
     assert_is_the_trip(written(LAYOUTS[layout] + "\nTotal"))
 
 
+@pytest.mark.parametrize("header", ["time_s,load,speed_kmh", "time_s,load,speed\n,%,km/h"])
+def test_a_logger_that_starts_again_must_keep_its_columns(written, header):
+    first = lines(header, TIME[:200], TIME[:200] % 7, SPEED[:200]) + "\n"
+    rest = TIME[200:], TIME[200:] % 7, SPEED[200:]
+    assert_is_the_trip(written(first + lines(header, *rest)))
+    with pytest.raises(pydcg.InputError, match="row 201 is a header with other columns"):
+        pydcg.read_trips(written(first + lines("time_s,speed_kmh,load", *rest)))
+
+
+@pytest.mark.parametrize("rows", range(400, 404))
+def test_dates_may_leave_out_a_fraction_that_is_zero(written, rows):
+    stamps = pd.date_range("2025-03-21", periods=rows, freq="250ms")
+    cells = stamps.strftime("%d.%m.%Y %H:%M:%S.%f").str.removesuffix(".000000")
+    trips = pydcg.read_trips(written(lines("time,kph", cells, 50 + np.arange(rows) / 9)))
+    assert not trips.account.mended
+
+
 def test_a_chinese_log_as_windows_saves_it(written):
     text = lines("时间,车速(km/h),发动机转速", TIME, SPEED, TIME)
     assert_is_the_trip(written(text, encoding="gbk"))

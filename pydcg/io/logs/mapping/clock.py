@@ -112,8 +112,8 @@ def _parsed(cells: Any, format: str, day_first: bool = False) -> Any:
 
 def _sample(column: Any) -> str:
     """A typical cell. Of several it is the longest, as some leave out a fraction that is zero."""
-    cells = column.dropna()
-    texts = (str(cell).strip()[:LONGEST_CELL] for cell in cells.array[:: len(cells) // FEW + 1])
+    cells = column.dropna().array
+    texts = (str(cell).strip()[:LONGEST_CELL] for cell in cells[len(cells) // 2 :][:FEW])
     return max(texts, key=lambda text: sum(map(str.isdigit, text)), default="0")
 
 

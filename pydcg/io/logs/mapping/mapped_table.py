@@ -14,7 +14,7 @@ from pydcg._core.errors import ChoiceError, InputError
 from pydcg.cleaning.account import Account, Column
 from pydcg.cleaning.corners import are_corners
 from pydcg.cleaning.log import Log
-from pydcg.cleaning.track import Track, agree, speed_from_positions
+from pydcg.cleaning.track import Track, agree, are_degrees, speed_from_positions
 from pydcg.io.logs.corrections import Stated
 from pydcg.io.logs.headers import UNITS, Header, header
 from pydcg.io.logs.mapping.clock import ASSUMED
@@ -46,6 +46,12 @@ class MappedTable:
         self.clock, cells = self._rows.clock, self._rows.cells
 
         self._position = np.column_stack([numbers(cells[k]) for k in place]) if place else None
+        if self._position is not None and not are_degrees(self._position):
+            if not speeds:
+                raise InputError(
+                    f"it has no speed, and {table.listed(place)} are not in degrees; convert them"
+                )
+            self._position = None
         values = self._filled_speeds(speeds, place)
         motion = [*values.values(), *([] if self._position is None else self._position.T)]
         self._groups = self._rows.groups(motion[0])

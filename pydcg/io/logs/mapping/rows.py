@@ -3,8 +3,10 @@
 from collections.abc import Iterable, Sequence
 
 import numpy as np
+import pandas as pd
 
 from pydcg._core.arrays import Floats
+from pydcg._core.errors import InputError
 from pydcg.cleaning.account import Account, Column
 from pydcg.io.logs.corrections import Stated
 from pydcg.io.logs.mapping import groups
@@ -24,6 +26,21 @@ class Rows:
         self._labels = sorted({*table.holding("vehicle"), *table.holding("label")})
         self.cells = table.load(sorted({*wanted, *timing.columns, *self._named, *self._labels}))
         self.clock = timing.read(self.cells)
+        self._check_repeated_headers()
+
+    def _check_repeated_headers(self) -> None:
+        """A logger that starts again may write other columns into the same file."""
+        untimed = np.flatnonzero(np.isnan(self.clock.seconds))
+        if untimed.size == 0:
+            return
+        names = [self._table.headers[k] for k in self.cells]
+        rows = pd.DataFrame({k: np.asarray(x)[untimed] for k, x in self.cells.items()}, untimed)
+        rows = rows.astype("string").fillna("").apply(lambda cells: cells.str.strip("#% "))
+        for number, *cells in rows[(rows == names).any(axis=1)].drop_duplicates().itertuples():
+            if not all(name.startswith(cell) for name, cell in zip(names, cells, strict=True)):
+                raise InputError(
+                    f"its row {number + 1:,} is a header with other columns; split the file there"
+                )
 
     def groups(self, motion: Floats) -> list[groups.Group]:
         """The rows of each vehicle or trip. `motion` is any signal that runs smoothly in each."""

@@ -35,7 +35,7 @@ def nmea_tables(path: Path) -> list[Table]:
             has_fix = False
             continue
         fields = vars(message)
-        if isinstance(time := fields.get("time"), datetime.time):  # VTG goes with the last time
+        if isinstance(time := fields.get("time"), datetime.time):  # VTG has the last time.
             has_fix = fields.get("status") != "V" and fields.get("quality") != 0
             if has_fix and (not rows or rows[-1]["time"] != time):
                 rows.append({"time": time})

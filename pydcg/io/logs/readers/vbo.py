@@ -43,5 +43,7 @@ def vbo_tables(path: Path) -> list[Table]:
 
 def _converted(name: str, column: Any) -> Any:
     if name in ("latitude", "longitude"):
-        return numbers(column) / (60 if name == "latitude" else -60)  # minutes, west positive
+        return numbers(column) / (
+            60 if name == "latitude" else -60
+        )  # VBO has minutes, and west is +.
     return column
