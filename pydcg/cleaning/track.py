@@ -161,7 +161,8 @@ def _fixes(time: Floats, position: Floats) -> Ints:
     rows = np.flatnonzero(usable)[np.unique(time[usable], return_index=True)[1]]
     is_new = _is_new(position[rows])
     new = rows[is_new]
-    return rows[~Track(time[new], *position[new].T).leaps()[np.cumsum(is_new) - 1]]
+    is_false = Track(time[new], *position[new].T).leaps()
+    return rows.compress(~is_false[np.cumsum(is_new) - 1])
 
 
 def _is_new(position: Floats) -> Flags:
