@@ -210,7 +210,8 @@ def _stuck(samples: Samples) -> Flags:
     false = np.zeros(speed.size, bool)
     for early in _leaps(samples).tolist():
         late = early + 1
-        # Repeats are left out first. Other samples go only for a hard change, and no stop does.
+        # Repeats are left out first, and other samples only for a hard change. A very large
+        # leap is no lag, and stays.
         while (change := abs(speed[late] - speed[early])) <= limits.HARD * limits.LONGEST_STEP:
             rate = change / (time[late] - time[early])
             has_earlier, has_later = early > 0 and not false[early - 1], late + 1 < speed.size
@@ -218,8 +219,6 @@ def _stuck(samples: Samples) -> Flags:
                 early -= 1
             elif rate > limits.BRISK and has_later and speed[late] == speed[late + 1] == 0:
                 late += 1
-            elif rate > limits.HARD and has_earlier and speed[early] > 0:
-                early -= 1
             elif rate > limits.HARD and has_later and speed[late] > 0:
                 late += 1
             else:

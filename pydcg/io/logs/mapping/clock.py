@@ -24,7 +24,7 @@ _CLOCK = re.compile(r"\d+:\d\d(:\d\d)?([.,]\d+)?(\s*[ap]\.?m\.?)?", re.IGNORECAS
 _MISREAD = re.compile(r"(?<=:\d\d),(?=\d)|(?:GMT|UTC)(?=[-+])")
 # Counts since 1970 reveal their unit by their size, for any date from 2001 to 2096.
 _EPOCHS = {"s": 1.0, "ms": 1e-3, "µs": 1e-6, "ns": 1e-9}
-_EXCEL_1970, _MATLAB_1970 = 25569, 719529  # the date numbers of 1 January 1970
+_EXCEL_1970, _MATLAB_1970 = 25569, 719529  # These are the date numbers of 1 January 1970.
 _ISO = "ISO8601"
 _STEPS_SEEN = 10_000  # So many of a count's first steps show what it counts.
 
@@ -98,6 +98,7 @@ def _read(column: Any, stated: Header) -> Clock:
     if has_fraction and not has_seconds:  # Spreadsheets shorten a clock to this.
         seconds, _ = _elapsed(pd.to_timedelta("0:" + cells, errors="coerce").to_numpy())
         return Clock(_unwrapped(seconds, 3600.0, None), "minutes and seconds")
+    # pandas reads dates many times as fast as durations.
     moments = _parsed("1970-01-01 " + cells, "mixed" if has_am_or_pm else _ISO).dt.tz_convert(None)
     if not has_am_or_pm and moments.isna().sum() > column.isna().sum():  # Hours go beyond 23.
         moments = pd.to_timedelta(cells if has_seconds else cells + ":00", errors="coerce")
