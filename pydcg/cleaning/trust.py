@@ -214,12 +214,13 @@ def _stuck(samples: Samples) -> Flags:
         # leap is no lag, and stays.
         while (change := abs(speed[late] - speed[early])) <= limits.HARD * limits.LONGEST_STEP:
             rate = change / (time[late] - time[early])
-            has_earlier, has_later = early > 0 and not false[early - 1], late + 1 < speed.size
-            if rate > limits.BRISK and has_earlier and speed[early - 1] == speed[early]:
+            is_repeat = early > 0 and not false[early - 1] and speed[early - 1] == speed[early]
+            has_later = late + 1 < speed.size
+            is_zero = has_later and speed[late] == speed[late + 1] == 0
+            is_moving = has_later and speed[late] > 0
+            if rate > limits.BRISK and is_repeat:
                 early -= 1
-            elif rate > limits.BRISK and has_later and speed[late] == speed[late + 1] == 0:
-                late += 1
-            elif rate > limits.HARD and has_later and speed[late] > 0:
+            elif (rate > limits.BRISK and is_zero) or (rate > limits.HARD and is_moving):
                 late += 1
             else:
                 break
