@@ -35,7 +35,7 @@ Source = Annotated[
         "of km/h; or a list of these."
     ),
 ]
-Traces = Annotated[
+WholeDriving = Annotated[
     Any, Option("Cycles, or any measured driving. Nothing is split at stops or trimmed.")
 ]
 Cycles = Annotated[list[Cycle], Option("One or several cycles, or their file.", Kind(as_cycles))]
@@ -43,7 +43,9 @@ AnyTpm = Annotated[
     TPM | str | os.PathLike[str],
     Option(f"A TPM, its .mat file, or one of the built-in {', '.join(BUILTIN)}.", label="TPM"),
 ]
-Target = Annotated[Path, Option("The file to write. An existing one is replaced.", Kind(as_path))]
+OutputFile = Annotated[
+    Path, Option("The file to write. An existing one is replaced.", Kind(as_path))
+]
 Picture = Annotated[
     Path | None, Option("Also draw it in this .png, .svg or .pdf file.", Kind(picture_path))
 ]

@@ -7,16 +7,16 @@ import numpy as np
 
 from pydcg._core import arguments
 from pydcg._core.options import Kind, Number, Option, verb
-from pydcg.api.arguments import DEFAULT_TPM, AnyTpm, Classes, Cycles, Source, Traces
-from pydcg.api.driving import (
+from pydcg.api.arguments import DEFAULT_TPM, AnyTpm, Classes, Cycles, Source, WholeDriving
+from pydcg.api.reading import trips_of
+from pydcg.api.sources.driving import (
     as_driving,
     items_of,
     refuse_file_options,
     refuse_reading_without_logs,
     rows_of,
 )
-from pydcg.api.reading import trips_of
-from pydcg.api.references import Reference, noting_states, reference_tpm, tpm_in
+from pydcg.api.sources.references import Reference, noting_states, reference_tpm, tpm_in
 from pydcg.assessment import comparison, realism
 from pydcg.assessment.comparison import Comparison, compared
 from pydcg.assessment.cycle_table import CycleTable, cycle_table_of
@@ -97,7 +97,7 @@ def characteristics(
 
 @verb
 def compare(
-    source: Traces,
+    source: WholeDriving,
     tpm: AnyTpm = DEFAULT_TPM,
     method: Method = Request.method,
     limit: Limit = Request.limit,
@@ -166,7 +166,7 @@ def check_realism(
 
 @verb
 def safd_difference(
-    cycle: Traces,
+    cycle: WholeDriving,
     trips: Reference,
     *,
     reading: ReadingOptions = AS_STATED,

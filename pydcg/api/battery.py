@@ -12,7 +12,7 @@ from pydcg._core.arrays import Floats
 from pydcg._core.errors import InputError, warn
 from pydcg._core.options import Kind, Number, Option, verb
 from pydcg.api.arguments import Picture
-from pydcg.api.driving import (
+from pydcg.api.sources.driving import (
     OwnVehicle,
     as_driving,
     cycles_in,

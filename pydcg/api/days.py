@@ -15,8 +15,8 @@ from pydcg._core.errors import InputError, warn
 from pydcg._core.options import Group, Kind, Option, Seed, Whole, refuse_unused, verb
 from pydcg._core.parallel import Progress, Reporting, Workplace
 from pydcg.api.arguments import Workers, thread_count
-from pydcg.api.fitting import Fitting, fit_sources
-from pydcg.api.references import name_after, tpm_in
+from pydcg.api.sources.fitting import Fitting, fit_sources
+from pydcg.api.sources.references import name_after, tpm_in
 from pydcg.cycles.cycle import Cycle
 from pydcg.cycles.days.generation import Calendar, Generated
 from pydcg.cycles.request import Grade, LimitingVehicle, Request

@@ -1,33 +1,29 @@
 """Writing cycles, trips and tables, and reading cycles back."""
 
 import dataclasses
-import glob
-import os
 import re
 from collections.abc import Callable, Mapping, Sequence
-from numbers import Real
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 from pydcg._core.errors import InputError
 from pydcg._core.options import Choice, Group, Kind, Number, Option, options_of, refuse_unused, verb
-from pydcg.api.arguments import Target
-from pydcg.api.driving import rows_of
+from pydcg.api.arguments import OutputFile
 from pydcg.api.generating import generate
 from pydcg.api.reading import trips_of
+from pydcg.api.sources.driving import cycles_in, items_of, rows_of
 from pydcg.cycles.cycle import Cycle
-from pydcg.io import mat
 from pydcg.io.exports.days import PER, DayExport, periods_of
 from pydcg.io.exports.formats import FORMATS
 from pydcg.io.exports.job import Export, check_room, has_grade
 from pydcg.io.exports.names import identifier
+from pydcg.io.exports.samples import CycleOrTrip
 from pydcg.io.exports.tables import write_rows, write_table
-from pydcg.io.exports.traces import Trace
-from pydcg.io.files import as_path, check_writable, picture_format, quietly
+from pydcg.io.files import as_path, check_writable, quietly
 from pydcg.io.inputs import refuse_inputs
 from pydcg.io.logs.options import ReadingOptions
 from pydcg.io.logs.sources import whole_recordings
-from pydcg.io.thesis.cycles_file import as_cycles, cycles_from_struct, is_cycles, read_cycles
+from pydcg.io.thesis.cycles_file import read_cycles
 from pydcg.trips.trip import TS_RANGE, Trip
 from pydcg.trips.vehicle import Vehicle, vehicle_option
 
@@ -37,24 +33,22 @@ __all__ = [
     "as_path",
     "check_batch",
     "check_writable",
-    "dated_traces_of",
+    "dated_driving_of",
     "day_files_of",
     "export",
     "files_of",
-    "holds_cycles",
     "identifier",
     "load_cycles",
-    "picture_format",
     "planned",
     "refuse_inputs",
-    "split_traces_of",
-    "traces_of",
+    "split_trips_of",
+    "whole_driving_of",
     "write_rows",
     "write_table",
 ]
 
-_SAMPLED_SHARE = 50  # one cycle in so many shows how large a batch will be
-_LARGEST_SAMPLE = 100
+# To see how large a batch will be, one cycle in so many is made first, but no more than so many.
+_SAMPLED_SHARE, _LARGEST_SAMPLE = 50, 100
 
 Exported = Annotated[
     Any,
@@ -96,7 +90,7 @@ _AS_STATED = LogOptions()
 @verb
 def export(
     cycles: Exported,
-    path: Target,
+    path: OutputFile,
     format: Format = None,
     ts: ExportTs = None,
     vehicle: Annotated[
@@ -127,14 +121,14 @@ def export(
         >>> [file.name for file in pydcg.export(cycles, "run.mat", "drive-cycle-source")]
         ['run_1.mat', 'run_2.mat']
     """
-    job = Export.checked(path, format, ts, vehicle)
+    job, items = Export.checked(path, format, ts, vehicle), items_of(cycles)
     if per != "trip":
-        periods = periods_of(dated_traces_of(cycles, logs), per)
+        periods = periods_of(dated_driving_of(items, logs), per)
         days = DayExport.of(job, periods)
-        refuse_inputs(days.all_files(), _items(cycles))
+        refuse_inputs(days.all_files(), items)
         return days.write(periods)
-    traces = traces_of(cycles, logs)
-    refuse_inputs(job.files(len(traces), has_grade(traces)), _items(cycles))
+    traces = whole_driving_of(items, logs)
+    refuse_inputs(job.files(len(traces), has_grade(traces)), items)
     return job.write(traces)
 
 
@@ -155,12 +149,12 @@ def load_cycles(
     return read_cycles(path)
 
 
-def traces_of(source: Any, logs: LogOptions = _AS_STATED) -> list[Trace]:
-    """The cycles and the measured traces of a source, in its order."""
-    traces: list[Trace] = []
+def whole_driving_of(source: Any, logs: LogOptions = _AS_STATED) -> list[CycleOrTrip]:
+    """The cycles and the whole recordings of a source, in its order."""
+    traces: list[CycleOrTrip] = []
     has_logs = False
-    for item in _items(source):
-        found = [item] if isinstance(item, Cycle | Trip) else _cycles_in(item)
+    for item in items_of(source):
+        found: Sequence[CycleOrTrip] = [item] if isinstance(item, Trip) else cycles_in(item)
         has_logs |= not found
         traces += found or _read(whole_recordings, item, logs)
     if not traces:
@@ -170,12 +164,12 @@ def traces_of(source: Any, logs: LogOptions = _AS_STATED) -> list[Trace]:
     return traces
 
 
-def split_traces_of(source: Any, logs: LogOptions) -> list[Trace]:
+def split_trips_of(source: Any, logs: LogOptions) -> list[CycleOrTrip]:
     """The trips that `fit` would take from a source."""
     return list(_read(trips_of, source, logs))
 
 
-def dated_traces_of(source: Any, logs: LogOptions) -> list[Trace]:
+def dated_driving_of(source: Any, logs: LogOptions) -> list[CycleOrTrip]:
     """The cycles and the trips that an export joins into days."""
     traces = list(_read(rows_of, source, logs))
     if all(isinstance(trace, Cycle) for trace in traces):
@@ -184,8 +178,8 @@ def dated_traces_of(source: Any, logs: LogOptions) -> list[Trace]:
 
 
 def _read(
-    reader: Callable[[Any, ReadingOptions], Sequence[Trace]], source: Any, logs: LogOptions
-) -> Sequence[Trace]:
+    reader: Callable[[Any, ReadingOptions], Sequence[CycleOrTrip]], source: Any, logs: LogOptions
+) -> Sequence[CycleOrTrip]:
     options = {"ts" if name == "log_ts" else name: value for name, value in vars(logs).items()}
     try:
         return reader(source, ReadingOptions(**options))
@@ -193,25 +187,6 @@ def _read(
         if re.search(r" ts\b", str(error)):
             error.args = (f"{error} In an export, a log's ts is called log_ts.",)
         raise
-
-
-def _items(source: Any) -> Sequence[Any]:
-    is_several = isinstance(source, list | tuple) and not (source and isinstance(source[0], Real))
-    return source if is_several else [source]
-
-
-def _cycles_in(item: Any) -> list[Cycle]:
-    """The cycles that a struct, a file or a name stands for; none for measured driving."""
-    if isinstance(item, Mapping):
-        return as_cycles(item) if "TPMname" in item else []
-    if not isinstance(item, str | os.PathLike) or os.path.isdir(item):  # noqa: PTH112
-        return []
-    path = as_path(item)
-    if path.suffix.lower() == ".mat" and os.path.isfile(path):  # noqa: PTH113
-        found = filter(is_cycles, mat.read_mat(path).values())
-        return [cycle for value in found for cycle in cycles_from_struct(value, path)]
-    is_name = not (path.suffix or os.path.lexists(path) or glob.has_magic(str(path)))
-    return as_cycles(item) if is_name else []
 
 
 def planned(path: Any, options: Mapping[str, Any]) -> Export:
@@ -229,7 +204,9 @@ def files_of(path: Any, count: int, options: Mapping[str, Any]) -> list[Path]:
     return files
 
 
-def day_files_of(path: Any, traces: Sequence[Trace], options: Mapping[str, Any]) -> list[Path]:
+def day_files_of(
+    path: Any, traces: Sequence[CycleOrTrip], options: Mapping[str, Any]
+) -> list[Path]:
     """The same for dated traces, with the option `per`."""
     with quietly():  # the export itself gives the warnings
         return DayExport.of(planned(path, options), periods_of(traces, options["per"])).all_files()
@@ -241,9 +218,3 @@ def check_batch(options: Mapping[str, Any]) -> None:
     if sample := min(count // _SAMPLED_SHARE, _LARGEST_SAMPLE):
         with quietly():  # the call itself gives the warnings
             check_room(generate(**{**options, "n": sample}), count)
-
-
-def holds_cycles(name: str) -> bool:
-    """Whether this names a file that `load_cycles` reads."""
-    is_mat = name.lower().endswith(".mat") and as_path(name).is_file()
-    return is_mat and any(map(is_cycles, mat.read_mat(as_path(name)).values()))

@@ -17,7 +17,7 @@ from pydcg.api.arguments import (
     Workers,
     thread_count,
 )
-from pydcg.api.references import Reference, name_after, plain_tpm, trips_or_tpm
+from pydcg.api.sources.references import Reference, name_after, plain_tpm, trips_or_tpm
 from pydcg.cycles.batch import MAX_CYCLES, generate_batch
 from pydcg.cycles.cycle import Cycle, settings_of, validated_on
 from pydcg.cycles.representative import methods

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from pydcg.api.references import name_after
+from pydcg.api.sources.references import name_after
 from pydcg.cleaning.account import Trips
 from pydcg.io.files import replacing
 from pydcg.io.logs.chunks import chunk_trips

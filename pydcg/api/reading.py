@@ -7,7 +7,7 @@ from pydcg._core.arrays import Floats
 from pydcg._core.errors import InputError
 from pydcg._core.options import verb
 from pydcg._core.parallel import Progress, Reporting
-from pydcg.api.arguments import Source, Traces
+from pydcg.api.arguments import Source, WholeDriving
 from pydcg.cleaning.account import LOGGED_TIME, Account, Trips
 from pydcg.cleaning.splitting import name_apart
 from pydcg.io.logs import sources
@@ -64,7 +64,7 @@ def read_trips(
 
 
 @verb
-def read_traces(source: Traces, reading: ReadingOptions = AS_STATED) -> list[Trip]:
+def read_traces(source: WholeDriving, reading: ReadingOptions = AS_STATED) -> list[Trip]:
     """Read cycles or logs whole, as a test cycle must stay."""
     return sources.whole_recordings(source, reading)
 

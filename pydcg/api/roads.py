@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from pydcg._core.errors import warn
 from pydcg._core.options import Flag, Option, refuse_unused, verb
-from pydcg.api.arguments import Picture, Target
-from pydcg.api.driving import are_cycles, refuse_file_options
+from pydcg.api.arguments import OutputFile, Picture
+from pydcg.api.sources.driving import are_cycles, refuse_file_options
 from pydcg.cycles.roads import allowed_speeds
 from pydcg.io.inputs import refuse_inputs
 from pydcg.io.logs.options import AS_STATED, ReadingOptions
@@ -57,7 +57,7 @@ def read_road(
 
 
 @verb
-def save_road(road: AnyRoad, path: Target) -> None:
+def save_road(road: AnyRoad, path: OutputFile) -> None:
     """Write a road as a table by distance, in a .csv or .xlsx file, to edit it or to read it again.
 
     Examples:

@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from pydcg._core.errors import InputError
 from pydcg._core.options import Kind, Option, refuse_unused, verb
-from pydcg.api.arguments import AnyTpm, Cycles, Picture, Target
-from pydcg.api.driving import as_driving, items_of
+from pydcg.api.arguments import AnyTpm, Cycles, OutputFile, Picture
 from pydcg.api.generating import generate
 from pydcg.api.reading import trips_of
+from pydcg.api.sources.driving import as_driving, items_of
 from pydcg.assessment.driving import for_vehicle
 from pydcg.assessment.fidelity import common_vehicle, fidelity_of
 from pydcg.cycles.cycle import Cycle
@@ -49,7 +49,7 @@ def plot(
 @verb
 def report(
     tpm: AnyTpm,
-    path: Target,
+    path: OutputFile,
     cycles: Annotated[
         list[Cycle] | None,
         Option(f"Cycles or their file; by default {REPORTED_CYCLES} new ones.", Kind(as_cycles)),

@@ -9,7 +9,7 @@ from pydcg._core import arguments
 from pydcg._core.errors import InputError
 from pydcg._core.options import Flag, Kind, Number, Option, verb
 from pydcg.api.arguments import Picture, Source
-from pydcg.api.driving import (
+from pydcg.api.sources.driving import (
     AnyDriving,
     OwnVehicle,
     Unsplit,

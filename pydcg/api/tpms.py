@@ -8,9 +8,9 @@ import numpy as np
 from pydcg._core.errors import InputError
 from pydcg._core.options import Choice, Kind, Option, verb
 from pydcg._core.parallel import Reporting, Workplace
-from pydcg.api.arguments import AnyTpm, Category, DistanceLimits, Source, Target, VelocityLimits
-from pydcg.api.fitting import Fitting, fit_sources
-from pydcg.api.references import name_after
+from pydcg.api.arguments import AnyTpm, Category, DistanceLimits, OutputFile, Source, VelocityLimits
+from pydcg.api.sources.fitting import Fitting, fit_sources
+from pydcg.api.sources.references import name_after
 from pydcg.cycles.bands import band_edges
 from pydcg.cycles.request import Limit
 from pydcg.cycles.validation import LIMIT
@@ -112,7 +112,7 @@ def merge(
 
 
 @verb
-def save_tpm(tpm: AnyTpm, path: Target) -> None:
+def save_tpm(tpm: AnyTpm, path: OutputFile) -> None:
     """Write a TPM as the thesis's struct `TPM` in a MAT file.
 
     Examples:

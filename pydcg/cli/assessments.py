@@ -7,7 +7,8 @@ import typer
 from typer import Option
 
 from pydcg._core.options import changed, options_of, refuse_unused
-from pydcg.api import assessing, driving, exporting, reading, roads, tpms
+from pydcg.api import assessing, exporting, reading, roads, tpms
+from pydcg.api.sources import driving
 from pydcg.cli import terminal
 from pydcg.cli.options import Force, Plot, Sources, offering, table_flag, taken_by
 

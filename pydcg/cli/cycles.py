@@ -100,11 +100,11 @@ def export(
     options["per"] = _EXPORT["per"].checked(options["per"])
     if options["per"] != "trip":
         refuse_unused(["--split"] * split, "Days are always made of the logs' trips")
-        traces = exporting.dated_traces_of(sources, logs)
+        traces = exporting.dated_driving_of(sources, logs)
         terminal.keep_existing(exporting.day_files_of(output, traces, options), force, sources)
         terminal.say(f"Wrote {terminal.span(exporting.export(traces, output, **options))}")
         return
-    traces = (exporting.split_traces_of if split else exporting.traces_of)(sources, logs)
+    traces = (exporting.split_trips_of if split else exporting.whole_driving_of)(sources, logs)
     terminal.keep_existing(exporting.files_of(output, len(traces), options), force, sources)
     terminal.say(f"Wrote {_write(traces, output, None, options)}")
 

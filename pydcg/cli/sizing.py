@@ -8,7 +8,8 @@ from typing import Annotated, Any
 from typer import Option
 
 from pydcg._core.options import options_of, refuse_unused
-from pydcg.api import driving, exporting, reading, sizing
+from pydcg.api import exporting, reading, sizing
+from pydcg.api.sources import driving
 from pydcg.cli import terminal
 from pydcg.cli.options import Force, Sources, offering, taken_by
 

@@ -7,7 +7,8 @@ from typer import Argument, Option
 
 from pydcg._core.options import changed, refuse_unused
 from pydcg._core.parallel import cluster
-from pydcg.api import exporting, reading, tpms
+from pydcg.api import reading, tpms
+from pydcg.api.sources import driving
 from pydcg.cli import summaries, terminal
 from pydcg.cli.options import Force, Output, Scheduler, Sources, offering
 
@@ -72,9 +73,9 @@ def info(
         tpm = tpms.load_tpm(source)
         summaries.show_tpm(tpm)
         terminal.table(tpms.BAND_HEADERS, tpms.band_table(tpm, **for_bands))
-    elif exporting.holds_cycles(source):
+    elif cycles := driving.cycles_in(source):
         refuse_unused(for_bands | for_logs, "Saved cycles are shown as they are")
-        summaries.show_cycles(exporting.load_cycles(source))
+        summaries.show_cycles(cycles)
     else:
         refuse_unused(for_bands, "Logs have no bands")
         summaries.show_accounts(reading.read_trips(source, **for_logs).accounts, each=True)

@@ -44,3 +44,12 @@ def test_a_tpm_is_found_in_the_home_folder_and_no_report_replaces_it(tmp_path, m
 def test_cycles_of_several_purposes_are_not_all_named_after_the_first(cycles):
     line = stands_for([*cycles[:2], "udds"], "urban")
     assert "in 2 of them; and for driving that pydcg did not make" in line
+
+
+def test_saved_cycles_that_a_pattern_names_are_exported_with_their_validation(cycles, tmp_path):
+    for number in range(2):
+        pydcg.export(cycles[number], tmp_path / f"part{number}.mat")
+    (joined,) = pydcg.export(str(tmp_path / "part*.mat"), tmp_path / "joined.mat")
+    loaded = pydcg.load_cycles(joined)
+    assert [cycle.settings for cycle in loaded] == [cycle.settings for cycle in cycles[:2]]
+    assert all(cycle.validation is not None for cycle in loaded)

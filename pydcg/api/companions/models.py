@@ -9,7 +9,7 @@ from typing import Annotated, Any
 from pydcg._core.arrays import Floats
 from pydcg._core.errors import InputError
 from pydcg._core.options import Group, Kind, Option, options_of, verb
-from pydcg.api.arguments import Target
+from pydcg.api.arguments import OutputFile
 from pydcg.io import mat, model_file
 from pydcg.io.files import as_path
 from pydcg.io.functions import write_function
@@ -76,7 +76,9 @@ def runs_of_one_vehicle(log: Path, names: Sequence[str], clock: Clock, ts: float
 
 
 @verb
-def save_model(model: Annotated[model_file.Model, Option("A fitted model.")], path: Target) -> None:
+def save_model(
+    model: Annotated[model_file.Model, Option("A fitted model.")], path: OutputFile
+) -> None:
     """Write a model of prediction, braking or estimation as plain arrays in a MAT file.
 
     MATLAB's `load` gives the struct `model`, which the toolbox's functions take.

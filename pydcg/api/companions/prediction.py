@@ -8,7 +8,7 @@ import numpy as np
 from pydcg import prediction
 from pydcg._core.errors import InputError
 from pydcg._core.options import Kind, Option, verb
-from pydcg.api.arguments import Picture, Source, Traces
+from pydcg.api.arguments import Picture, Source, WholeDriving
 from pydcg.api.companions.models import model_option
 from pydcg.api.reading import trips_of
 from pydcg.io.logs.options import AS_STATED, ReadingOptions
@@ -81,7 +81,7 @@ def predict(
 @verb
 def predict_log(
     model: Model,
-    source: Traces,
+    source: WholeDriving,
     vehicle: Car = None,
     plot: Picture = None,
     reading: ReadingOptions = AS_STATED,

@@ -11,12 +11,12 @@ from pydcg._core.errors import InputError, MissingExtraError
 from pydcg._core.options import Kind, Option, verb
 from pydcg._core.version import __version__
 from pydcg.api.arguments import Cycles
-from pydcg.api.exporting import Exported, ExportTs, traces_of
+from pydcg.api.exporting import Exported, ExportTs, whole_driving_of
 from pydcg.io import mat
 from pydcg.io.exports.formats import signal_struct
 from pydcg.io.exports.job import check_room
 from pydcg.io.exports.names import identifier
-from pydcg.io.exports.traces import grade_angle, grade_of, sampled
+from pydcg.io.exports.samples import grade_angle, grade_of, sampled
 from pydcg.io.thesis.cycles_file import cycles_to_struct
 from pydcg.measures.states import KMH
 
@@ -80,7 +80,7 @@ def about() -> dict[str, str]:
 @verb
 def signals(cycles: Exported, ts: ExportTs = None) -> list[dict[str, Any]]:
     """Each trace's speed [m/s], grade [rise over run] and road angle [°] as Simulink's structs."""
-    trips = (sampled(trace, ts) for trace in traces_of(cycles))
+    trips = (sampled(trace, ts) for trace in whole_driving_of(cycles))
     return [
         {
             "speed": signal_struct(trip.time, trip.speed / KMH),

@@ -12,7 +12,7 @@ from pydcg._core.errors import InputError, warn
 from pydcg.cycles.days.generation import days_asked_for
 from pydcg.io.exports import names
 from pydcg.io.exports.job import Export, has_grade
-from pydcg.io.exports.traces import Trace, check_samples, sampled
+from pydcg.io.exports.samples import CycleOrTrip, check_samples, sampled
 from pydcg.io.files import Drafts
 from pydcg.trips.days import (
     DAY,
@@ -38,7 +38,7 @@ class Period(NamedTuple):
 
     label: str
     days: range
-    traces: Sequence[Trace]
+    traces: Sequence[CycleOrTrip]
 
     def joined(self, ts: float, is_hilly: bool) -> Trip:
         """One trace from the first midnight to the last, or to a later arrival."""
@@ -58,7 +58,7 @@ class Period(NamedTuple):
         return Trip.unchecked(speed, ts, DEFAULT_VEHICLE, hills, "", {PARKED: parked})
 
 
-def periods_of(traces: Sequence[Trace], per: str) -> list[Period]:
+def periods_of(traces: Sequence[CycleOrTrip], per: str) -> list[Period]:
     """The logged days of each vehicle, one by one or all together."""
     titles = [trace.name if isinstance(trace, Trip) else trace.tpm_name for trace in traces]
     timetable, labels = Timetable.of(
@@ -74,7 +74,7 @@ def periods_of(traces: Sequence[Trace], per: str) -> list[Period]:
 
 
 def periods_over(
-    label: str, traces: Sequence[Trace], day: Ints, days: Sequence[int], per: str
+    label: str, traces: Sequence[CycleOrTrip], day: Ints, days: Sequence[int], per: str
 ) -> list[Period]:
     """These days of one vehicle, whose traces are in the order of time, each with its `day`."""
     spans = (

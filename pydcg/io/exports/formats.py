@@ -12,8 +12,8 @@ from pydcg._core.arrays import Floats
 from pydcg.cleaning.limits import LONGEST_STEP
 from pydcg.io import mat
 from pydcg.io.exports.names import identifier
+from pydcg.io.exports.samples import grade_angle, grade_of
 from pydcg.io.exports.tables import dump_rows, dump_table
-from pydcg.io.exports.traces import grade_angle, grade_of
 from pydcg.measures.energy import battery_power
 from pydcg.measures.states import KMH
 from pydcg.trips.trip import Trip

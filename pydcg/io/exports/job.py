@@ -13,7 +13,7 @@ from pydcg.cycles.cycle import Cycle
 from pydcg.io import mat
 from pydcg.io.exports import names
 from pydcg.io.exports.formats import FORMATS, Format
-from pydcg.io.exports.traces import Trace, as_cycle, sampled
+from pydcg.io.exports.samples import CycleOrTrip, as_cycle, sampled
 from pydcg.io.files import Drafts, check_writable
 from pydcg.io.mat import checks
 from pydcg.io.thesis.cycles_file import cycles_to_struct, write_cycles
@@ -92,7 +92,7 @@ class Export:
         if self.format.write is not None:
             names.refuse_leftovers(self.path, files, tag)
 
-    def write(self, traces: Sequence[Trace], progress: Progress | None = None) -> list[Path]:
+    def write(self, traces: Sequence[CycleOrTrip], progress: Progress | None = None) -> list[Path]:
         """Write the traces, and return the files."""
         files = self.files(len(traces), has_grade(traces))
         self.check_place(files)
@@ -119,7 +119,7 @@ class Export:
                 write(stream, file, trip)
 
 
-def has_grade(traces: Sequence[Trace]) -> bool:
+def has_grade(traces: Sequence[CycleOrTrip]) -> bool:
     """Whether any of the traces has a grade."""
     return any(trace.grade is not None for trace in traces)
 

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from support import FIXTURES, hill
 
 import pydcg
-from pydcg.io.exports.traces import sampled
+from pydcg.io.exports.samples import sampled
 
 
 def columns_of(file):

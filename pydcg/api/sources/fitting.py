@@ -8,7 +8,7 @@ from typing import Any
 
 from pydcg._core.errors import InputError, warn
 from pydcg._core.parallel import Progress
-from pydcg.api.references import check_some
+from pydcg.api.sources.references import check_some
 from pydcg.cleaning.account import Account
 from pydcg.io.logs.chunks import Chunk, chunk_trips, read_each
 from pydcg.io.logs.options import ReadingOptions

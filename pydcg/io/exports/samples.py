@@ -13,10 +13,10 @@ from pydcg.trips.resampling import resample, same_ts
 from pydcg.trips.trip import PARKED, Trip
 from pydcg.trips.vehicle import DEFAULT_VEHICLE
 
-Trace = Cycle | Trip
+CycleOrTrip = Cycle | Trip
 
 
-def sample_count(trace: Trace, ts: float | None) -> int:
+def sample_count(trace: CycleOrTrip, ts: float | None) -> int:
     """The number of samples that `sampled` gives."""
     if ts is None or same_ts(ts, trace.ts):
         return trace.speed.size
@@ -32,7 +32,7 @@ def check_samples(count: int, advice: str = "give a longer ts") -> None:
         )
 
 
-def sampled(trace: Trace, ts: float | None) -> Trip:
+def sampled(trace: CycleOrTrip, ts: float | None) -> Trip:
     """The speed, grade and parking at the sample time `ts` [s], or at the trace's own.
 
     Finer samples lie on a monotone cubic through the old ones. Its acceleration has no jumps, and
@@ -64,16 +64,16 @@ def _parking(log: Trip) -> Floats:
     return parked
 
 
-def grade_of(trace: Trace) -> Floats:
+def grade_of(trace: CycleOrTrip) -> Floats:
     """Rise over run at each sample; zeros on a level road."""
     return np.zeros(trace.speed.size) if trace.grade is None else trace.grade
 
 
-def grade_angle(trace: Trace) -> Floats:
+def grade_angle(trace: CycleOrTrip) -> Floats:
     """The road's angle at each sample [°]."""
     return np.degrees(np.arctan(grade_of(trace)))
 
 
-def as_cycle(trace: Trace) -> Cycle:
+def as_cycle(trace: CycleOrTrip) -> Cycle:
     """A trip with the states and characteristics of a cycle. Its samples stay as they are."""
     return trace if isinstance(trace, Cycle) else Cycle.of_trace(trace)
