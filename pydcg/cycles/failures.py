@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from pydcg._core.errors import NoCycleError
 from pydcg.sampling.task import NoPathError
 
-_NAMED = 3  # of the targets that were missed most often
+_NAMED = 3  # A failure names this many of the targets that were missed most often.
 
 
 def no_cycle(missed: Counter[str], advice: str, error: NoPathError | None = None) -> NoCycleError:

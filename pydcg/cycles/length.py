@@ -9,9 +9,11 @@ from pydcg.cycles.space import StateSpace
 from pydcg.sampling.task import Feature, Sum, Target
 
 LENGTHS = {"duration": "drivingTime", "distance": "drivingDistance"}
-TOLERANCE = 0.01
-MAX_STEPS = 2_000_000  # in one cycle
-_SPARE = 0.05  # of a distance's range is left to the speed trace at each edge; less retries more
+TOLERANCE = 0.01  # A requested length is met within this share.
+MAX_STEPS = 2_000_000  # The most samples in one cycle.
+# A walk keeps this share of a distance's range clear of each edge, for its speed trace to differ
+# by. With less, more walks are refused.
+_SPARE = 0.05
 
 
 class Length(NamedTuple):

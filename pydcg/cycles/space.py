@@ -35,9 +35,11 @@ from pydcg.sampling.task import (
 from pydcg.sampling.walk import long_walk, walker_of
 from pydcg.trips.vehicle import Vehicle
 
-_CALIBRATION = 300_000  # [steps]; more know rare states better, and delay the first fleet cycle
-_MANY = 1e9  # visits, with which a deviation's degrees of freedom do not matter
-_POWER_STEP = 1.0  # to which specific power is resolved inside a combination [W/kg]
+# The steps of the walk that measures each state's efforts. More know rare states better, and delay
+# the first fleet cycle.
+_CALIBRATION = 300_000
+_MANY = 1e9  # With this many visits, a deviation's degrees of freedom do not matter.
+_POWER_STEP = 1.0  # The resolution of specific power inside a combination [W/kg].
 
 
 class StateSpace:
@@ -139,26 +141,39 @@ class StateSpace:
         return Combination(tuple(weights[used]), tuple(self.variable(NAMES[k]) for k in used))
 
     def targets(
-        self, limits: Limits, vehicle: Vehicle, mixtures: Mapping[str, Floats] | None = None
+        self,
+        limits: Limits,
+        measured: Vehicle,
+        passed: Vehicle | None = None,
+        mixtures: Mapping[str, Floats] | None = None,
     ) -> list[Target]:
-        """A target for each band that states show. Energy is the vehicle's, on a level road."""
+        """A target for each band that states can show, on a level road.
+
+        MTF is that of the `measured` trips' vehicle. Energy is that of any `passed` one instead.
+        """
         statistics = {name: self.variable(name) for name in limits if name in NAMES}
         statistics |= {name: self._mixture(weights) for name, weights in (mixtures or {}).items()}
-        if limits.keys() & {"MTF", ENERGY}:
-            force = tractive_force(vehicle, self.velocity, self.acceleration)
-            work = Feature("work [kWh]", force * self.kilometres.values / 3600)
-            statistics |= {"MTF": Ratio(work, self.kilometres), ENERGY: Sum(work)}
+        if "MTF" in limits:
+            statistics["MTF"] = Ratio(self._work(measured), self.kilometres)
+        if ENERGY in limits:
+            statistics[ENERGY] = Sum(self._work(passed or measured))
         return [
             Target(name, statistics[name], *limits[name]) for name in limits if name in statistics
         ]
+
+    def _work(self, vehicle: Vehicle) -> Feature:
+        """At the wheels, in each state [kWh]."""
+        force = tractive_force(vehicle, self.velocity, self.acceleration)
+        return Feature(f"work of {vehicle}", force * self.kilometres.values / 3600)
 
     def resolution(self, name: str, value: float) -> float:
         """How far the nearest value of a variable that a cycle can have may lie from this one."""
         statistic = self.variable(name)
         if isinstance(statistic, Quantile):
             return float(np.abs(statistic.feature.values - value).min())
-        is_count = isinstance(statistic, Sum) and name != "drivingDistance"
-        return statistic.scale / 2 if isinstance(statistic, Sum) and is_count else 0.0
+        if isinstance(statistic, Sum) and name != "drivingDistance":
+            return statistic.scale / 2  # It counts states or stops.
+        return 0.0
 
     def limits_of(self, vehicle: Vehicle | None) -> Iterator[Target]:
         """The ban on states in whose cell lies driving that the vehicle cannot do."""

@@ -12,11 +12,16 @@ from pydcg._core.arrays import Floats
 from pydcg._core.compiled import kernel, subroutine
 from pydcg.measures.states import KMH, Grid
 
-INSIDE = 0.499  # of a step, to either side: a cell's edge lies beyond the rounding of any export
-_SLACK = 1e-9  # rounding noise [km/h]
-_MEAN_WEIGHT = 0.5  # against the change's; at full weight, the smooth fit cruises 2 % too long
-_SOFTENINGS = 2  # keeping to the cells puts back about as much jerk as one takes out
-_MOST_ROUNDING = 0.75  # of the squared jerk; to take out more, an average would overshoot
+# A trace keeps within this share of a grid step from its states. The rest of the cell is left for
+# the rounding of an export.
+INSIDE = 0.499
+_SLACK = 1e-9  # Speeds that differ by less than this are equal but for rounding [km/h].
+# The weight of a state's velocity against its acceleration. At 1, the fit cruises 2 % too long.
+_MEAN_WEIGHT = 0.5
+# How often the jerk of rounding is taken out. Keeping to the cells puts it back about once.
+_SOFTENINGS = 2
+# The largest share of the squared jerk that is taken out. For more, an average would overshoot.
+_MOST_ROUNDING = 0.75
 
 # The rows of a trace's bounds: on each interval's mean and change, and on each sample.
 _MEAN, _CHANGE, _SAMPLE = 0, 2, 4

@@ -16,7 +16,7 @@ from pydcg._core.errors import InputError
 
 _PER_CLASS = 3  # the fewest micro-trips for each class
 _CANDIDATE_COUNTS = range(2, 9)
-_EXPLAINED = 0.85
+_EXPLAINED = 0.85  # The principal components that are kept explain this share of the variance.
 _SAMPLE = 1500  # distances are taken to at most this many points, so memory stays linear
 
 

@@ -10,11 +10,12 @@ from pydcg.model.tally import Tally, move_keys
 from pydcg.trips.grade import positions
 from pydcg.trips.trip import Trip
 
-CELL = 100.0  # one step of the chain [m]
+CELL = 100.0  # The length of road in one step of the chain [m].
 SPEED_CLASS = 10.0  # [km/h]
 SPEED_CLASSES = 20
-LEVEL_ROAD = 100  # the level of a grade of zero; levels are positive, as velocities are
-_PACE_WINDOW = 5  # the speed that goes with a cell is the mean over this many
+# The number of the level that has no grade. It keeps all levels positive, as velocities are.
+LEVEL_ROAD = 100
+_PACE_WINDOW = 5  # The speed that goes with a cell is the mean over this many cells.
 
 
 class Scale(NamedTuple):

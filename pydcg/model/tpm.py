@@ -25,8 +25,8 @@ from pydcg.sampling.chain import Chain
 from pydcg.trips.vehicle import Vehicle
 
 IDLE = (0, 0)
-MAX_CELLS = 2_000_000  # of the velocity × acceleration matrix
-ENOUGH_TRIPS = 100  # for a certain selection of variables
+MAX_CELLS = 2_000_000  # The most cells in the matrix of velocity by acceleration.
+ENOUGH_TRIPS = 100  # With fewer trips than this, the selection of variables is uncertain.
 
 # A typical cycle is held to one variable of each group. Where a selection lacks one, it gets the
 # group's first.

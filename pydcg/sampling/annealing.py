@@ -13,8 +13,9 @@ from pydcg.sampling.repair import WORK_PER_CALL, moves_for, weighted, workspace
 from pydcg.sampling.score import LOG_WEIGHT
 from pydcg.sampling.task import Task
 
-_STARTS = 10  # free walks, of which the best is improved
-_WORK_PER_LOOK = 150_000  # at a path's flaw [steps]; less steers more finely, at more calls
+_STARTS = 10  # The search begins with the best of this many free walks.
+# The work between two looks at a path's flaw [steps]. Less steers more finely, and costs calls.
+_WORK_PER_LOOK = 150_000
 
 Flaw = Callable[[Ints], float]
 """The log-odds against a path for what no sum over its states can express."""

@@ -12,7 +12,7 @@ from pydcg.sampling.random import STRIDE, Stream, uniform
 from pydcg.sampling.walk import Walker, step
 
 PASSING, FINAL, WAITING = range(3)  # what a state is to the ending
-_NEGLIGIBLE = 1e-15  # a chance of waiting on, under which a table ends
+_NEGLIGIBLE = 1e-15  # A table of waiting ends where the chance of waiting on falls under this.
 
 
 class Finish(NamedTuple):

@@ -11,8 +11,10 @@ from pydcg.sampling.random import Stream
 from pydcg.sampling.score import PROGRESS, Score, add_states
 from pydcg.sampling.walk import LANES, Walker, walk_lanes
 
-CHUNK = 128  # [steps] walked before excursions are counted again; more are walked in vain
-_STEPS_PER_MARK = 50  # room for marks beyond four in each excursion
+# The steps that are walked before the excursions are counted again. With more, some are wasted.
+CHUNK = 128
+# A pool has room for four marks in each excursion, and for one more in this many steps.
+_STEPS_PER_MARK = 50
 LANE, FIRST, STOP, FIRST_MARK, STOP_MARK = range(5)
 
 

@@ -23,9 +23,12 @@ from pydcg.sampling.score import (
 )
 from pydcg.sampling.walk import LANES, Walker, walk, walk_lanes
 
-SPAN = 3  # a detour's sides last one to this many times its scale; wider meets more, fits worse
+# Each side of a detour lasts from one to this many times its scale. With a wider range a detour
+# finds the path again more often, and fits worse.
+SPAN = 3
 _MOVE_COST = 20  # the fixed cost of a move, counted in steps
-_HOPELESS = -40.0  # a log-ratio under which no random number is drawn
+# A move whose log-ratio lies under this is refused without drawing a random number.
+_HOPELESS = -40.0
 _PRESSURE_STEPS = 512  # how often a schedule's pressure is computed anew
 
 

@@ -15,10 +15,10 @@ _CHECKS = (0, 2, 4, 7, 10, *range(14, 123, 4))
 # [grains] in one state away from home. Following a steady stretch for longer would repeat, state
 # for state, the walk that it was measured on.
 _LONGEST_HOLD = 30
-_TIMING = 1.5  # [grains]; coming home this much early or late is e times less welcome
+_TIMING = 1.5  # Coming home this much early or late makes a walk e times less welcome [grains].
 # The sums go together, so each tells less than if it were alone. Variances grow by this factor.
 _OVERLAP = 2.0
-_IMPOSSIBLE = 1e-30  # stands for a chance of zero, so that some particle is always the best
+_IMPOSSIBLE = 1e-30  # This chance stands for zero, so that some particle is always the best.
 
 ON_THE_WAY, AT_HOME = range(2)  # how a stretch ends
 

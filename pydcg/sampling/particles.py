@@ -15,8 +15,9 @@ from pydcg.sampling.outlook import Outlook
 from pydcg.sampling.random import STRIDE, Stream, uniform
 from pydcg.sampling.walk import step
 
-PARTICLES = 40  # More come closer to the sums, at a cost in proportion.
-_HOLD_TOLERANCE = 0.03  # of the longest hold, as a standard deviation
+# The copies of the chain that walk side by side. More come closer, at a cost in proportion.
+PARTICLES = 40
+_HOLD_TOLERANCE = 0.03  # A hold may exceed the longest by about this share.
 
 
 class Goal(NamedTuple):

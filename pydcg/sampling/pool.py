@@ -22,18 +22,28 @@ from pydcg.sampling.score import PROGRESS, Score, from_sums
 from pydcg.sampling.task import Task, candidate_cost
 from pydcg.sampling.walk import LANES, Walker, long_walk
 
-_SMALLEST_POOL = 64  # [excursions]; a larger one is nearer to exact, and slower for easy targets
-_POOL_PER_PATH = 6  # paths' worth of excursions in a pool at least, so that none runs out
-_LONGEST_PATH = 40  # [excursions]. A longer path strays too little to meet narrow bands by chance
-_FIRST_SHUFFLES = 8.0  # of the first pool; fewer are nearer to exact, and need more pools
-_GROWTH = 1.6  # of the shuffles from one pool to the next, so that rare targets need few pools
-_MOST_SHUFFLES = 100.0  # beyond that, walking the pool is the smaller cost anyway
-_TRY_COST = 4  # counted in steps
-_WORK = 3000  # for one path, for each of its steps: five times a repair, to which it then falls
-_PILOT_WORK, _PILOT_PATHS = 2500, 4  # pools are used where that much work finds this many paths
-_WORK_PER_CALL = 5_000_000  # between two chances to stop; less costs more calls
-_SURVEY = 50_000  # [grains] walked to learn how long excursions are
-_ROOM = 5  # times a lane's usual length; a pool that needs more is thrown away
+# The fewest excursions in a pool. A larger pool is nearer to exact, and slower for easy targets.
+_SMALLEST_POOL = 64
+# A pool holds enough excursions for at least this many paths, so that no path runs out of them.
+_POOL_PER_PATH = 6
+# Pools are used for paths of at most this many excursions. A longer path varies too little to meet
+# narrow bands by chance.
+_LONGEST_PATH = 40
+# How often the first pool is shuffled. Fewer shuffles are nearer to exact, and need more pools.
+_FIRST_SHUFFLES = 8.0
+# Each pool is shuffled this many times as often as the last, so that rare targets need few pools.
+_GROWTH = 1.6
+# The most shuffles of one pool. By then, walking a new pool is the smaller part of the work.
+_MOST_SHUFFLES = 100.0
+_TRY_COST = 4  # Trying one path of a pool is counted as this many steps.
+# The work on pools for each step of a path, before a repair takes over. It is five repairs' worth.
+_WORK = 3000
+# Pools are used if a trial with this much work for each step finds this many paths.
+_PILOT_WORK, _PILOT_PATHS = 2500, 4
+_WORK_PER_CALL = 5_000_000  # The work between two chances to stop [steps]. Less costs more calls.
+_SURVEY = 50_000  # The length of the walk that shows how long excursions are [grains].
+# A lane has room for this many times its usual length. A pool that needs more is thrown away.
+_ROOM = 5
 
 
 class _Ring(NamedTuple):

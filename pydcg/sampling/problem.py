@@ -15,8 +15,10 @@ from pydcg.sampling.task import NoPathError, Task
 from pydcg.sampling.terms import Terms
 from pydcg.sampling.walk import Walker, walker_of
 
-_LONGEST_OVERRUN = 15_000  # how far a walk may look for an ending [grains]; further costs memory
-_LOOKAHEAD = 60  # [steps] in which walks foresee banned states; more steers better, at more cost
+# How far a walk may go on to find an ending [grains]. Further costs more memory.
+_LONGEST_OVERRUN = 15_000
+# How far ahead a walk foresees banned states [steps]. Further steers better, and costs more time.
+_LOOKAHEAD = 60
 
 
 @dataclass(frozen=True, eq=False)

@@ -13,9 +13,10 @@ from pydcg.sampling.score import Score, Totals, excess, total_path
 from pydcg.sampling.task import NoPathError, Task, candidate_cost
 from pydcg.sampling.walk import LANES, Walker, walk_lanes
 
-MAX_STEPS = 1_000_000_000  # for one path, about ten seconds; more delays each failure
-_STEPS_PER_CALL = 5_000_000  # between two chances to stop; less costs more calls
-_NAMED = 3  # of the targets that are met least often
+# The most steps for one path, which take about ten seconds. More delay each failure.
+MAX_STEPS = 1_000_000_000
+_STEPS_PER_CALL = 5_000_000  # The steps between two chances to stop. Fewer cost more calls.
+_NAMED = 3  # A failure names this many of the targets that were met least often.
 
 
 class Rejection:

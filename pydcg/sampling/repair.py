@@ -14,19 +14,31 @@ from pydcg.sampling.random import Stream, stream
 from pydcg.sampling.task import NoPathError, Task, candidate_cost
 from pydcg.sampling.walk import LANES
 
-MAX_WORK = 1_200_000_000  # for one path [steps], about four seconds; more delays each failure
-DIAGNOSIS_WORK = 800_000_000  # to find which targets conflict; less may name too few
-WORK_PER_CALL = 10_000_000  # between two chances to stop; less costs more calls
+# The most work for one path [steps], which takes about four seconds. More delays each failure.
+MAX_WORK = 1_200_000_000
+# The work for finding which targets conflict [steps]. With less, too few may be named.
+DIAGNOSIS_WORK = 800_000_000
+WORK_PER_CALL = 10_000_000  # The work between two chances to stop [steps]. Less costs more calls.
 
-_STARTS = 10  # free walks, of which the best is repaired; more help only for easy targets
-_SPREAD_STEPS = 100_000  # walked to learn each statistic's spread; more delay the first path
-_SCALES = (3.0, 120.0)  # of detours [grains]: short ones adjust finely, and long ones mix
-_TAIL = 600.0  # the longest tail move [grains]; a longer one is seldom accepted
-_TAIL_SHARE = 0.08  # of the rounds, on a short path; only tail moves change the last state
-_SLOWING = 1.5  # each attempt takes this much longer than the last, and presses this much harder
-_MOST_STRICTNESS = 8.0  # beyond this more pressure only freezes the path
-_USUAL_PATH = 1000.0  # [grains]. A longer path strays less, so its targets lie more spreads away
-_RETRY_STAY = 0.02  # rounds per grain before the next candidate; fewer repeat the last one's fault
+# A repair begins with the best of this many free walks. More help only for easy targets.
+_STARTS = 10
+# The steps that are walked to learn each statistic's spread. More delay the first path.
+_SPREAD_STEPS = 100_000
+# The shortest and the longest scale of a detour [grains]. Short ones adjust finely, and long ones
+# change the path.
+_SCALES = (3.0, 120.0)
+# The longest end of a path that is walked again [grains]. A longer one is seldom accepted.
+_TAIL = 600.0
+# The share of rounds that walk a short path's end again. No other move changes its last state.
+_TAIL_SHARE = 0.08
+# Each attempt takes this many times as long as the last, and presses this many times as hard.
+_SLOWING = 1.5
+# The pressure rises at most by this factor. More would only freeze the path.
+_MOST_STRICTNESS = 8.0
+# The pressures hold for a path of this length [grains]. A longer one varies less, and needs more.
+_USUAL_PATH = 1000.0
+# The rounds for each grain before the next candidate. With fewer it repeats the last one's fault.
+_RETRY_STAY = 0.02
 
 
 class Effort(NamedTuple):

@@ -12,10 +12,11 @@ from pydcg.sampling.particles import Goal, Swarm, new_swarm, walk_stretch
 from pydcg.sampling.random import Stream
 
 BY_STEPS = -1
-_STEPS_PER_CALL = 50_000  # between two chances to stop; less costs more calls
-_TIME_SLACK = 0.2  # the share by which a stretch may be longer or shorter, to make up for others
-_HOME_TOLERANCE = 2.0  # of coming home early [grains]
-_OVERTIME = 4  # the check from which a stretch that has not reached its end walks on
+_STEPS_PER_CALL = 50_000  # The steps between two chances to stop. Fewer cost more calls.
+_TIME_SLACK = 0.2  # A stretch may be longer or shorter by this share, to make up for others.
+_HOME_TOLERANCE = 2.0  # A walk may come home early by about this many steps.
+# A stretch that has not reached its end walks on for as many steps as this check has left.
+_OVERTIME = 4
 
 
 class Stretches(NamedTuple):

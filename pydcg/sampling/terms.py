@@ -21,9 +21,12 @@ from pydcg.sampling.task import (
     Target,
 )
 
-TOLERANCE = 1e-9  # keeps a value on a band's edge inside, whatever the rounding noise
-_MOST_BINS = 150  # for a quantile in a combination: more resolve it better, and slow each move
-_NEARNESS = 12.0  # how steeply a near miss of an extreme fades; less steep guides from further off
+# A value this near a band's edge counts as inside, whatever the errors of rounding.
+TOLERANCE = 1e-9
+# The most bins for a quantile in a combination. More resolve it better, and slow each move.
+_MOST_BINS = 150
+# How steeply the credit for nearly reaching an extreme fades. Less steep guides from further off.
+_NEARNESS = 12.0
 _FIXED_COLUMNS = 3
 _REGISTER = 4  # columns are padded to whole vector registers
 

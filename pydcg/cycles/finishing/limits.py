@@ -20,12 +20,15 @@ from pydcg.trips.grade import positions
 from pydcg.trips.trip import Trip
 from pydcg.trips.vehicle import GRAVITY, Vehicle
 
-_LEEWAY = 1.0  # [m] that the vehicle may lie off the trace's place before the driver reacts
+# The driver reacts only when the vehicle lies further than this off the trace's place [m].
+_LEEWAY = 1.0
 _PLANNED_GRIP = 0.95  # Braking is planned with this share of the grip, so that some is left.
-_INSIDE = 1 - 1e-5  # of each limit is used, so that an export's rounding stays within it
-_CRAWL = 0.3  # [m/s]; a vehicle that cannot get past this speed is stuck
-_HALVINGS = 30  # find the speed at a limit to within a billionth
-_SHORTEST_BASE = 0.5  # [m] over which a grade is measured
+# The share of each limit that is used, so that an export's rounding stays within the limit.
+_INSIDE = 1 - 1e-5
+_CRAWL = 0.3  # A vehicle that cannot get past this speed is stuck [m/s].
+# The speed at a limit is found by halving its range this often, so to within a billionth.
+_HALVINGS = 30
+_SHORTEST_BASE = 0.5  # The shortest road over which a grade is measured [m].
 
 
 class Caps(NamedTuple):

@@ -31,7 +31,8 @@ _TOLERANCES = np.array([0.03, 0.08, 0.14, 0.14, 0.14, 0.1])
 _ROAD_TOLERANCES = np.array([0.015, 0.2, 0.3, 0.3, 0.3, 0.25])
 # Of that target too. More slack mends a miss sooner, and changes the next stretch more.
 _SLACK = np.array([0.1, 0.25, 0.25, 0.25, 0.25, 0.25])
-_SPEED_TOLERANCE = 4.0  # of a stretch's last and highest speed [km/h]
+# A stretch may miss its last and its highest speed by about this much [km/h].
+_SPEED_TOLERANCE = 4.0
 _MOST_SCALING = 1.35  # Past this factor, an outline is cut or repeated, and not only stretched.
 _JOINING_SPEED = 15.0  # At a cut, a jump by this speed [km/h] is as bad as...
 _JOINING_PACE = 0.03  # ...a change of the mean speed by this share.

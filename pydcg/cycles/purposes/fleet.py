@@ -1,19 +1,19 @@
 """Fleet cycles: each is new driving along the outline of one measured trip."""
 
 import math
-from functools import cached_property
+from functools import cached_property, partial
 from typing import NamedTuple
 
 import numpy as np
 
-from pydcg._core.arrays import Floats
+from pydcg._core.arrays import Floats, Ints
 from pydcg._core.errors import warn
 from pydcg.cycles.attempt import Attempt, Attempts, Miss, Pause, Requirements
 from pydcg.cycles.bands import Bands, Limits, Ranking
 from pydcg.cycles.cycle import Origin
 from pydcg.cycles.finishing.hills import Relief
 from pydcg.cycles.length import LENGTHS, Length, checked_steps
-from pydcg.cycles.purposes import trip_choice, whole_walks
+from pydcg.cycles.purposes import likeness, trip_choice, whole_walks
 from pydcg.cycles.purposes.courses import Courses, courses_of, resized
 from pydcg.cycles.purposes.typical import check_reach
 from pydcg.cycles.request import Request
@@ -23,29 +23,12 @@ from pydcg.measures.variables import ENERGY, INDEX
 from pydcg.model.tpm import TPM
 from pydcg.sampling.random import Stream
 from pydcg.sampling.task import Sampler
+from pydcg.trips.trip import Trip
 
 
-class _Width(NamedTuple):
-    """Half a band: this share of the trip's value, and at least `floor` in its unit."""
-
-    share: float
-    floor: float
-
-
-# Narrower bands keep each cycle closer to its trip, and take more attempts to meet.
-_WIDTHS = {
-    "drivingTime": _Width(0.06, 6.0),
-    "drivingDistance": _Width(0.06, 0.05),
-    "meanVelocity": _Width(0.06, 1.0),
-    "MTF": _Width(0.06, 0.005),
-    "maxVelocity": _Width(0.1, 6.0),
-    "velocitySTD": _Width(0.18, 1.5),
-    "percentIdleTime": _Width(0.3, 0.015),
-    "nrOfStops": _Width(0.6, 1.5),
-}
-_AIMED_SHARE = 0.4  # of each band, where a search has only a trip's totals to go by
-_FOLLOWINGS = 3  # attempts that only follow the outline, before walks are mended too
-_ATTEMPTS = 40  # at one cycle. Later ones work harder, so this many take a few seconds.
+# The first attempts only follow the outline. After this many, two of each three mend the last walk.
+_FOLLOWINGS = 3
+_ATTEMPTS = 40  # The attempts at one cycle. Later ones work harder, so all take a few seconds.
 _GROWING = {
     "duration": "duration",
     "drivingTime": "duration",
@@ -55,7 +38,7 @@ _GROWING = {
     "battery": "energy",
 }
 """What a longer or shorter outline can meet, and the outline's own quantity that goes with it."""
-_MENDABLE = frozenset([*INDEX, *LENGTHS, ENERGY])  # what a walk's states show
+_MENDABLE = frozenset([*INDEX, *LENGTHS, ENERGY])  # What a walk's states can show.
 
 
 class Fleet:
@@ -67,6 +50,7 @@ class Fleet:
         self._length = length = Length.asked(request.duration, request.distance, tpm.ts)
         self._own = tpm.edited_bands(()) | dict(request.bands or ())
         check_reach(tpm, self._own)
+        self._asked_names = {*self._own, *dict(request.percentiles or ())}
         trips = trip_choice.within(self.known, trip_choice.followable(tpm), self._own)
         seconds = self.known["drivingTime"]
         if length is not None:
@@ -75,7 +59,7 @@ class Fleet:
         self.trips = trip_choice.by_energy(tpm, trips)
         self.steps = checked_steps(seconds[trips].mean() / tpm.ts)
         # The chain lacks driving that no measured way from rest leads to, as `fit` has warned.
-        top, width = self.known["maxVelocity"], _WIDTHS["maxVelocity"]
+        top, width = self.known["maxVelocity"], likeness.WIDTHS["maxVelocity"]
         fastest, margin = self._space.velocity.max(), np.maximum(width.share * top, width.floor) / 2
         self._is_too_fast = top - margin > fastest
         if count := np.count_nonzero(self._is_too_fast[trips]):
@@ -120,43 +104,56 @@ class Fleet:
     ) -> Attempts:
         """See `Purpose`. The cycle meets any `pinned` bands in place of those around its trip."""
         table, length = self._tpm.trips, self._length
-        vehicle, measured = table.vehicle(course), table.outline(course)
-        outline = measured if measured.size == 1 else self._courses.from_rest_to_rest(measured)
-        asked = {**self._own, **(pinned.required if pinned else {})}
-        is_too_fast = bool(self._is_too_fast[course])
-        is_alike = not (pinned or length or is_too_fast) and self._lies_within(course, self._own)
-        like = self._around(course, outline, outline is measured) if is_alike else {}
-        like = {name: limits for name, limits in like.items() if name not in asked}
-        required = self._requirements(course, like, asked, pinned)
-        origin = None if pinned else Origin(course + 1, int(table.rows["owner"][course]))
+        outline = measured = table.outline(course)
+        if measured.size > 1:
+            outline = self._courses.from_rest_to_rest(measured)
+        asked, like = {**self._own, **(pinned.required if pinned else {})}, {}
+        if not (pinned or length or self._is_too_fast[course]) and self._lies_within(course, asked):
+            # An added launch or stop changes all of a trip's values but its length.
+            values = table.values[course] if outline is measured else None
+            bands = likeness.around(outline, values, self._tpm.grid)
+            like = {name: limits for name, limits in bands.items() if name not in asked}
         if length is not None:
             own = duration_of(outline) if length.name == "duration" else distance_of(outline)
             outline = self._resized(outline, length.middle / max(own, 1e-9), length.name)
 
-        miss: Miss | None = None
-        sampler: Sampler
+        required, miss = self._requirements(course, like, asked, pinned), None
+        origin = None if pinned else Origin(course + 1, int(table.rows["owner"][course]))
         for number in range(_ATTEMPTS):
             is_due = number > _FOLLOWINGS and number % _FOLLOWINGS > 0
-            is_mending = is_due and miss is not None and not _MENDABLE.isdisjoint(miss.names)
-            if miss is not None and not like and not is_mending:
-                outline = self._corrected(outline, miss, asked)
-            if outline.size > 1 and not is_mending:
-                ceilings = np.full(outline.size, outline["top_speed"].max())
-                sampler = self._courses.following(outline, ceilings, by_distance=is_too_fast)
+            if miss is not None and is_due and not _MENDABLE.isdisjoint(miss.names):
+                start = miss.path
             else:
-                driver = self._request.vehicle or vehicle
-                targets = whole_walks.targets_after(miss, self._space, asked, length, driver)
-                targets += whole_walks.targets_after(miss, self._space, like, None, vehicle)
-                effort = 1 + number / _FOLLOWINGS
-                if is_mending and miss is not None and miss.path is not None:
-                    sampler = whole_walks.mended(self._space, miss.path, targets, effort)
-                else:
-                    aimed = self._aimed(course, outline, asked)
-                    sampler = whole_walks.from_totals(self._space, outline, aimed, targets, effort)
-            relief = Relief.of_outline(outline)
-            miss = yield Attempt(
-                sampler, required, vehicle, lambda *_, relief=relief: relief, origin=origin
-            )
+                start = None
+                outline = outline if like or miss is None else self._corrected(outline, miss, asked)
+            sampler = self._sampler(course, outline, {**like, **asked}, miss, start, number)
+            relief = partial(_hills_of, outline)
+            miss = yield Attempt(sampler, required, table.vehicle(course), relief, origin=origin)
+
+    def _sampler(
+        self,
+        trip: int,
+        outline: Outline,
+        limits: Limits,
+        miss: Miss | None,
+        start: Ints | None,
+        number: int,
+    ) -> Sampler:
+        """It follows the outline, searches for its totals, or mends the walk `start`."""
+        if start is None and outline.size > 1:
+            ceilings = np.full(outline.size, outline["top_speed"].max())
+            return self._courses.following(outline, ceilings, bool(self._is_too_fast[trip]))
+        space, effort = self._space, 1 + number / _FOLLOWINGS
+        targets = space.targets(limits, self._tpm.trips.vehicle(trip), self._request.vehicle)
+        targets += [] if self._length is None else [self._length.target(space)]
+        targets = targets if miss is None else whole_walks.moved_by(miss, targets, space)
+        if start is not None:
+            return whole_walks.mended(space, start, targets, effort)
+        middles = likeness.aimed_at(outline, self._tpm.driving[trip], space.grid)
+        # What the user asks for replaces the trip's own value.
+        aimed = {name: middles[name] for name in middles if name not in self._asked_names}
+        aims = space.targets(aimed, self._tpm.trips.vehicle(trip))
+        return whole_walks.from_totals(space, outline, aims, targets, effort)
 
     def _lies_within(self, trip: int, limits: Limits) -> bool:
         return all(
@@ -180,35 +177,6 @@ class Fleet:
         slowed = bands({**distance, **asked})
         return Requirements(bands({**like, **asked}), self._length, bands(like), slowed)
 
-    def _around(self, trip: int, outline: Outline, is_whole: bool, share: float = 1.0) -> Limits:
-        """The bands of a trip's cycle. With an added launch or stop, only those on its length."""
-        grid, seconds = self._space.grid, duration_of(outline)
-        values = {"drivingTime": seconds, "drivingDistance": distance_of(outline)}
-        if is_whole:
-            values = {name: float(self.known[name][trip]) for name in _WIDTHS} | values
-        # What the grid cannot resolve.
-        steps = {
-            "drivingTime": grid.ts,
-            "drivingDistance": grid.vel_res * seconds / 36_000,
-            "meanVelocity": grid.vel_res / 5,
-            "maxVelocity": grid.vel_res,
-            "percentIdleTime": grid.ts / seconds,
-        }
-        limits = {}
-        for name, value in values.items():
-            if not math.isnan(value):
-                width = _WIDTHS[name]
-                margin = share * max(width.share * value, width.floor, 3 * steps.get(name, 0.0))
-                limits[name] = max(value - margin, 0.0), value + margin
-        return limits
-
-    def _aimed(self, trip: int, totals: Outline, asked: Limits) -> Limits:
-        """The middle of the bands around a trip's totals, which may have been resized."""
-        aimed = dict(self._around(trip, totals, True, _AIMED_SHARE))
-        share = duration_of(totals) / self.known["drivingTime"][trip]
-        aimed["nrOfStops"] = aimed["nrOfStops"][0] * share, aimed["nrOfStops"][1] * share
-        return {name: limits for name, limits in aimed.items() if name not in asked}
-
     def _corrected(self, outline: Outline, miss: Miss, asked: Limits) -> Outline:
         """The outline, made longer or shorter by what its last cycle missed."""
         length = self._length
@@ -224,3 +192,7 @@ class Fleet:
     def _resized(self, outline: Outline, factor: float, quantity: str) -> Outline:
         checked_steps(factor * duration_of(outline) / self._tpm.ts)
         return resized(outline, factor, quantity)
+
+
+def _hills_of(outline: Outline, trace: Trip, rng: Stream) -> Relief:
+    return Relief.of_outline(outline)

@@ -26,12 +26,15 @@ from pydcg.model.tpm import TPM
 from pydcg.sampling.random import Stream, stream
 from pydcg.trips.trip import Trip
 
-TOLERANCE = 0.01  # of a percentile's value
-_SAMPLE_STEPS = 1_500_000  # in the cycles that a percentile is read from; more delay the first one
-_SAMPLE_SIZES = (60, 2000)  # the fewest and the most of those cycles
+TOLERANCE = 0.01  # A cycle has a percentile's value within this share.
+# The samples in all the cycles that a percentile is read from. More delay the first result.
+_SAMPLE_STEPS = 1_500_000
+_SAMPLE_SIZES = (60, 2000)  # The fewest and the most of those cycles.
 _SAMPLE_SEED = 0  # The same for every request, so that a percentile is one value.
-_NEAREST = 5  # courses are tried in turn, where a cycle's own does not get to the percentile
-_ROUNDS = 8  # through those. Damage strays so much that a drive meets it only by chance.
+# Where a cycle's own course does not get to the percentile, this many of the nearest are tried.
+_NEAREST = 5
+# How often each of them is tried. Damage varies so much that a drive meets it only by chance.
+_ROUNDS = 8
 
 
 class _Population(NamedTuple):
@@ -65,8 +68,8 @@ class Percentiles:
                 )
         if both := self._wanted.keys() & (tpm.edited_bands(()) | dict(request.bands or ())).keys():
             raise InputError(f"Give a percentile or a band for {both.pop()}, not both.")
-        if request.vehicle is None:
-            check_known(tpm, self._wanted)
+        if isinstance(among, Fleet):
+            check_known(tpm, self._wanted.keys() & among.known.keys())
 
     def course(self, seed: int, number: int, pause: Pause) -> int:
         """See `Purpose`."""

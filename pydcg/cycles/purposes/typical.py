@@ -61,11 +61,8 @@ def _sampler(
 ) -> tuple[Sampler, int]:
     """The sampler, and about the steps of its walks."""
     space = space_of(tpm)
-    figures = {name: bands.required[name] for name in bands.figures}
-    variables = {name: limits for name, limits in bands.required.items() if name not in figures}
     targets = [
-        *space.targets(variables, tpm.vehicle, bands.ranking.mixtures),
-        *space.targets(figures, request.vehicle or tpm.vehicle),
+        *space.targets(bands.required, tpm.vehicle, request.vehicle, bands.ranking.mixtures),
         *space.limits_of(request.vehicle),
     ]
     if length is None:

@@ -18,22 +18,26 @@ from pydcg.sampling.annealing import Annealing
 from pydcg.sampling.task import Ending, Feature, Ratio, Target, value_of
 from pydcg.trips.vehicle import Vehicle
 
-_WORK = 400  # steps of search for each step of the walk, in a first attempt
-_LEAST_STEPS = 400  # that work is counted for: short walks are cheap, and the hardest to fit
-_PRESSURES = (2.0, 8.0, 50.0)  # on a miss by a band's width; less explores more, and ends further
-_STRICTNESS = 4.0  # the weight of what must be met, against what is only aimed at
-_NARROWEST = 0.04  # of its value. A narrower band is weighted as this, or it would freeze a search.
-_LEEWAY = 0.15  # of the length. A search may let a walk fall that short for a while.
-_WALKING_ON = 0.5  # the chance of passing a stop near the end; less pulls a walk short
-_EFFORT_TOLERANCE = 0.06  # of the mean of each of a trip's efforts
+_WORK = 400  # The steps of search for each step of the walk, in a first attempt.
+# A walk gets the work of at least this many steps. Short walks are cheap, and the hardest to fit.
+_LEAST_STEPS = 400
+# The rising pressure on a miss by one band's width. Less explores more, and ends further off.
+_PRESSURES = (2.0, 8.0, 50.0)
+_STRICTNESS = 4.0  # What must be met weighs this many times as much as what is only aimed at.
+# A band counts as at least this share of its value wide. A narrower one would freeze the search.
+_NARROWEST = 0.04
+_LEEWAY = 0.15  # During the search, a walk may be too short by this share.
+# The chance of walking on past a stop near the end. With less, walks come out short.
+_WALKING_ON = 0.5
+_EFFORT_TOLERANCE = 0.06  # The search aims within this share of each of a trip's efforts.
 
 
 def from_totals(
-    space: StateSpace, totals: Outline, aimed: Limits, required: list[Target], effort: float
+    space: StateSpace, totals: Outline, aims: list[Target], required: list[Target], effort: float
 ) -> Annealing:
-    """A search from free walks for the `required` targets, near a trip's totals and its bands."""
+    """A search from free walks for the `required` targets, near a trip's totals and the `aims`."""
     seconds, shares = duration_of(totals), (1 - _EFFORT_TOLERANCE, 1 + _EFFORT_TOLERANCE)
-    aims = [Target(name, space.variable(name), *limits) for name, limits in aimed.items()]
+    aims = list(aims)
     for number, (name, total) in enumerate(zip(EFFORTS, totals["efforts"][0], strict=True)):
         if total > 0 and number != METRES:
             mean = Ratio(Feature(name, space.efforts[number]))
@@ -46,17 +50,15 @@ def mended(space: StateSpace, path: Ints, required: list[Target], effort: float)
     return _search(space, required, [], path.size, effort, space.with_arrivals(path))
 
 
-def targets_after(
-    miss: Miss | None, space: StateSpace, limits: Limits, length: Length | None, vehicle: Vehicle
-) -> list[Target]:
-    """The targets on a walk's states that bring its finished cycle into the limits.
+def moved_by(miss: Miss, targets: list[Target], space: StateSpace) -> list[Target]:
+    """The targets on a walk's states that bring its finished cycle into the given ones.
 
-    A cycle differs from its walk, by its speed trace, its hills or a slower vehicle. The limits
-    are moved by what that difference was in the last miss.
+    A cycle differs from its walk, by its speed trace, its hills or a slower vehicle. Each target
+    that was missed is moved by that difference.
     """
-    targets = space.targets(limits, vehicle) + ([] if length is None else [length.target(space)])
-    if miss is None or miss.path is None:
+    if miss.path is None:
         return targets
+    targets = list(targets)
     visits = 1.0 * np.bincount(space.with_arrivals(miss.path), None, space.velocity.size)
     for k, target in enumerate(targets):
         if target.name in miss.names and target.name in miss.reached:

@@ -11,8 +11,9 @@ from pydcg.measures.cloud import Cloud
 from pydcg.measures.outline import BRAKING, DRIVING, METRES, effort_rates
 from pydcg.measures.safd import BINS
 
-_ROUNDS = 4000  # of swaps; more come closer, and take longer
-_ENERGY_SPREADS = {DRIVING: 0.06, BRAKING: 0.1}  # such a miss weighs as a percent of difference
+_ROUNDS = 4000  # The rounds of swaps. More come closer, and take longer.
+# A miss in energy by this share weighs as much as one percent of SAFD difference.
+_ENERGY_SPREADS = {DRIVING: 0.06, BRAKING: 0.1}
 _GRIDS = (BINS, *trace_grids(4))
 
 

@@ -3,10 +3,11 @@
 from pydcg._core.arrays import Floats, Ints
 from pydcg._core.compiled import kernel
 
-_FAST = 70.0  # [km/h]
-_MINUTE, _EVERY = 60.0, 5.0  # windows of that length begin that often [s]
-_WITHOUT = 25.0  # the range that counts for a walk without such a minute [km/h]
-_WEIGHT = 2.0  # log-odds for each km/h of range; more cruises better, and matches worse
+_FAST = 70.0  # A minute counts as fast if it stays over this velocity [km/h].
+_MINUTE, _EVERY = 60.0, 5.0  # The length of a window, and the time from one window to the next [s].
+_WITHOUT = 25.0  # A walk without a fast minute counts as having this range [km/h].
+# The log-odds against each km/h of range. With more, a cycle cruises better and matches worse.
+_WEIGHT = 2.0
 
 
 @kernel

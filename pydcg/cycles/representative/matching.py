@@ -16,14 +16,18 @@ from pydcg.sampling.annealing import Annealing
 from pydcg.sampling.task import Feature, Mismatch, Quantile, Ratio, Statistic, Sum, Target, value_of
 from pydcg.trips.vehicle import Vehicle
 
-_WORK = 3.7e8  # [steps] for `_USUAL_STEPS`; more comes closer
+_WORK = 3.7e8  # The work for a cycle of `_USUAL_STEPS` [steps]. More comes closer.
 _USUAL_STEPS = 1400
-_PRESSURES = (0.01, 0.08, 1.2)  # per second and percent of difference; more freezes a walk early
-_ENERGY_TOLERANCE = 0.004  # of energy per km, which leaves room for vehicles between those aimed at
-_MEAN_TOLERANCE = 0.01  # of a characteristic
-_ENERGY_SPREAD, _MEAN_SPREAD = 0.07, 1.0  # a miss of this share weighs as a percent of difference
-_QUANTILE_SPREAD = 0.05  # and so does this share of the time on a quantile's wrong side
-_LENGTH_SPREADS = (2e-2, 2e-3, 2e-4, 2e-5)  # and this share of the duration, attempt by attempt
+# The rising pressure, for each second and each percent of difference. More freezes a walk early.
+_PRESSURES = (0.01, 0.08, 1.2)
+# The share by which energy per km may miss. It leaves room for vehicles between those aimed at.
+_ENERGY_TOLERANCE = 0.004
+_MEAN_TOLERANCE = 0.01  # The share by which a characteristic may miss.
+# Misses by these shares weigh as much as one percent of SAFD difference.
+_ENERGY_SPREAD, _MEAN_SPREAD = 0.07, 1.0
+_QUANTILE_SPREAD = 0.05  # So does this share of the time on the wrong side of a quantile.
+# So does a miss by this share of the duration, in each attempt in turn.
+_LENGTH_SPREADS = (2e-2, 2e-3, 2e-4, 2e-5)
 
 
 def matching(space: StateSpace, duration: float, vehicle: Vehicle | None) -> Iterator[Annealing]:

@@ -32,7 +32,8 @@ from pydcg.trips.trip import Trip
 REPRESENTATIVE_METHODS = ("markov", "microtrip")
 DURATION = 1400.0  # the paper's [s]
 CLASSES = 4  # the paper's
-_MOST_CANDIDATES = 3000  # micro-trips to choose from; their pairs must fit into memory
+# The most micro-trips to choose from. All their pairs must fit into memory.
+_MOST_CANDIDATES = 3000
 _FAR_OUT = 3.0  # quartile ranges beyond the upper quartile: Tukey's fence for extreme outliers
 
 

@@ -20,14 +20,16 @@ from pydcg.measures.states import KMH, Grid, to_states
 from pydcg.measures.sums import RoadLoad, road_load, wheel_force
 from pydcg.sampling.random import Stream, below, uniform
 
-_GRIDS = 64  # more leave no edge to exploit, and cost time
-_MOVES = 400  # for each sample; more come closer
-_MOST_MOVES = 1_000_000  # in all, as a long cycle is close without them
-_MOVES_PER_CALL = 25_000  # between two chances to stop
-_LONGEST_RUN = 6  # samples that move together
-_STEADY_SHARE = 0.2  # of the moves make a run's speed its states' own, as loggers' whole km/h are
-_JERK_SPREAD = 0.2  # a change by this share of the squared jerk weighs as a percent of difference
-_ENERGY_SPREAD = 0.012  # and so does a miss by this share of a vehicle's energy per km
+_GRIDS = 64  # The number of grids. More leave no edge to exploit, and cost time.
+_MOVES = 400  # The moves that are tried for each sample. More come closer.
+_MOST_MOVES = 1_000_000  # The most moves in all. A long cycle comes close without more.
+_MOVES_PER_CALL = 25_000  # The moves between two chances to stop.
+_LONGEST_RUN = 6  # The most samples that move together.
+# This share of the moves sets a run to its states' velocities, as loggers of whole km/h do.
+_STEADY_SHARE = 0.2
+# A change in squared jerk by this share weighs as much as one percent of SAFD difference.
+_JERK_SPREAD = 0.2
+_ENERGY_SPREAD = 0.012  # So does a miss by this share of a vehicle's energy per km.
 
 
 class _Misses(NamedTuple):

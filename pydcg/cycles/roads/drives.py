@@ -28,11 +28,10 @@ from pydcg.sampling.stretches import Following
 from pydcg.trips.grade import positions
 from pydcg.trips.trip import Trip
 
-_ATTEMPTS = 60  # at one drive, where it must also meet a percentile
-_RDE_ATTEMPTS = 300  # each through other traffic
-_POWER_SHARE = (
-    0.999  # of the trips' time lies under the power that drivers are taken to use at most
-)
+_ATTEMPTS = 60  # The attempts at one drive. More than one are needed only to meet a percentile.
+_RDE_ATTEMPTS = 300  # The attempts at one RDE trip, each through other traffic.
+# Drivers use at most the power that this share of the trips' time stays under.
+_POWER_SHARE = 0.999
 
 _Course = tuple[int, int]
 """The seed and the number that decide a drive's traffic and its stops."""

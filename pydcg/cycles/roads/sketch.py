@@ -22,12 +22,12 @@ from pydcg.measures.states import KMH
 from pydcg.trips.road import CHANCE, LONGEST, PLACE, SHORTEST, Road
 from pydcg.trips.trip import MAX_SPEED
 
-_SPACING = 20.0  # [m] between the places of a profile; closer ones cost more time
-_MARGIN = 3.0  # [m] that a drive may lie off its planned place, and still keep under each cap
-_SAME_STOP = 3.0  # [m]; stops that lie closer together are one
-_CLEARANCE = 25.0  # [m] that a stop in traffic keeps from the road's own stops
+_SPACING = 20.0  # The distance between the places of a profile [m]. Closer ones cost more time.
+_MARGIN = 3.0  # A drive may lie this far off its planned place, and still keep under each cap [m].
+_SAME_STOP = 3.0  # Stops that lie closer together than this are one [m].
+_CLEARANCE = 25.0  # A stop in traffic lies at least this far from the road's own stops [m].
 _UNDER_THE_CAP = 0.96  # Cruising stays at this share of a cap, which leaves it room to waver.
-_NOTABLE_CHANGE = 0.1  # of the cap ends a stretch
+_NOTABLE_CHANGE = 0.1  # A change of the cap by this share ends a stretch.
 
 
 class Layout(NamedTuple):

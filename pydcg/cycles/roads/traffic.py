@@ -21,23 +21,30 @@ from pydcg.sampling.walk import long_walk, walker_of
 from pydcg.trips.road import Road
 from pydcg.trips.trip import MAX_SPEED, Trip
 
-ENOUGH_SECONDS = 300.0  # of driving under a limit; less would replay a few measured stretches
-_TOP_SHARE = 0.995  # of the time under a logged limit lies under its cap. The rest are outliers.
-_OTHER_DRIVING = 0.01  # its weight beside a limit's own transitions; it leads out of dead ends
-_WALK_SECONDS = 100_000  # of a free walk, which stands in for outlines that a TPM lacks
-_MOST_STRETCHES = 20_000  # are looked at; more would add nothing but time
+# The least driving that stands for one limit [s]. Less would replay a few measured stretches.
+ENOUGH_SECONDS = 300.0
+# This share of the time under a logged limit lies under its cap. The rest are outliers.
+_TOP_SHARE = 0.995
+# The weight of all other driving beside a limit's own transitions. It leads out of dead ends.
+_OTHER_DRIVING = 0.01
+# The length of the free walk that stands in where a TPM has no outlines [s].
+_WALK_SECONDS = 100_000
+_MOST_STRETCHES = 20_000  # The most stretches that are looked at. More would only cost time.
 
 # Where no limit was logged, the top speeds around a stretch tell on what kind of road it lay.
-_LONGEST_JAM = 4000.0  # [m]; slow driving that is shorter, between fast driving, is on its road
-_CELL = 100.0  # [m] in which that is judged
-_ROAD_SPEEDS = (0.9, 1.3)  # of a limit: the top speeds that are taken for roads of that limit
-_LEAST_TOP = 0.75  # of a limit must be reached by the trips, or they hold no such road
-_LEAST_SHARE = 0.02  # of the driving stands for each limit, so that drives differ
+# Slow driving up to this long, with fast driving on both sides, is a jam on the fast road [m].
+_LONGEST_JAM = 4000.0
+_CELL = 100.0  # That is judged in steps of this length [m].
+# Top speeds between these shares of a limit are taken to be from roads with that limit.
+_ROAD_SPEEDS = (0.9, 1.3)
+_LEAST_TOP = 0.75  # The trips must reach this share of a limit, or they hold no such road.
+# At least this share of the driving stands for each limit, so that drives differ.
+_LEAST_SHARE = 0.02
 _MOTORWAY = 100.0  # From this limit on [km/h], all faster roads are of its kind too.
 
 # The shares of a stretch at which its profile is computed. Speed changes most near its ends.
 _PLACES = (1 - np.cos(np.linspace(0, np.pi, 25)[1:])) / 2
-_SETTLING = 5  # rounds in which the cruising speeds close in on the stretches' times
+_SETTLING = 5  # The rounds in which the cruising speeds close in on the stretches' times.
 
 
 class Flow(NamedTuple):
