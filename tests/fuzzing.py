@@ -20,7 +20,7 @@ from support import FIXTURES, hill
 
 import pydcg
 from pydcg.io import mat
-from pydcg.sampling import repair
+from pydcg.sampling.searching import repair
 
 TOKENS = [
     b"",

@@ -14,7 +14,7 @@ from support import FIXTURES, ROOT, hill
 import pydcg
 from pydcg.bridge.verbs import VERBS
 from pydcg.io import mat
-from pydcg.sampling import repair
+from pydcg.sampling.searching import repair
 
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="uses Linux's resource limits")
 

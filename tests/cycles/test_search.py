@@ -7,7 +7,7 @@ from support import lies_in_bands, uses_known_transitions, values_of
 
 import pydcg
 from pydcg.measures.variables import RATE_OF, THESIS_NAMES
-from pydcg.sampling import repair
+from pydcg.sampling.searching import repair
 
 
 def largest_ks_distance(tpm, count, **options):

@@ -7,12 +7,12 @@ import pytest
 from scipy.stats import chi2, chisquare
 
 from pydcg.sampling.chain import Chain
-from pydcg.sampling.moves import Moves, Schedule, run
-from pydcg.sampling.pool import Pooled
 from pydcg.sampling.problem import compile_task
 from pydcg.sampling.random import stream
 from pydcg.sampling.rejection import Rejection
-from pydcg.sampling.repair import FAIR, Repair, workspace
+from pydcg.sampling.searching.moves import Moves, Schedule, run
+from pydcg.sampling.searching.pool import Pooled
+from pydcg.sampling.searching.repair import FAIR, Repair, workspace
 from pydcg.sampling.task import Ending, Feature, Ratio, Sum, Target, Task, ban, paths_of
 
 HOME, LEFT, RIGHT, RARE, BACK = range(5)

@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 from pydcg.sampling.chain import Chain
-from pydcg.sampling.outlook import AT_HOME, ON_THE_WAY, outlook_of
+from pydcg.sampling.following.outlook import AT_HOME, ON_THE_WAY, outlook_of
+from pydcg.sampling.following.stretches import BY_STEPS, Following, Stretches
 from pydcg.sampling.random import stream
-from pydcg.sampling.stretches import BY_STEPS, Following, Stretches
 
 LEVELS = np.arange(31.0)
 MOVES = np.array([(k, k + d) for k in range(31) for d in (-1, 0, 1) if 0 <= k + d <= 30])

@@ -19,8 +19,8 @@ from pydcg.measures.outline import (
 )
 from pydcg.measures.states import KMH
 from pydcg.model.tpm import TPM
-from pydcg.sampling.outlook import outlook_of
-from pydcg.sampling.stretches import BY_STEPS, Following, Stretches
+from pydcg.sampling.following.outlook import outlook_of
+from pydcg.sampling.following.stretches import BY_STEPS, Following, Stretches
 
 # For each of the `EFFORTS`. A stretch's target counts as its own sum plus a share of the trips'
 # usual one, so that a gentle stretch is not held to nearly nothing.

@@ -1,8 +1,6 @@
 """Fleet cycles: each is new driving along the outline of one measured trip."""
 
-import math
 from functools import cached_property, partial
-from typing import NamedTuple
 
 import numpy as np
 
@@ -24,7 +22,6 @@ from pydcg.model.tpm import TPM
 from pydcg.sampling.random import Stream
 from pydcg.sampling.task import Sampler
 from pydcg.trips.trip import Trip
-
 
 # The first attempts only follow the outline. After this many, two of each three mend the last walk.
 _FOLLOWINGS = 3

@@ -32,7 +32,7 @@ _AIMED_SHARE = 0.4  # A search that has only a trip's totals aims at this share 
 
 
 def around(outline: Outline, values: Floats | None, grid: Grid, share: float = 1.0) -> Limits:
-    """The bands on an outline's length, and on any 28 values of its trip, at a share of their width."""
+    """The bands on an outline's length and any values of its trip, at a share of their width."""
     seconds = duration_of(outline)
     centres = {} if values is None else {name: float(values[INDEX[name]]) for name in WIDTHS}
     centres |= {"drivingTime": seconds, "drivingDistance": distance_of(outline)}

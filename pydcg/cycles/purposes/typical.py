@@ -20,7 +20,7 @@ from pydcg.measures.variables import ENERGY, INDEX, RATE_OF, UNITS, in_order
 from pydcg.model.tpm import TPM
 from pydcg.sampling.random import Stream
 from pydcg.sampling.rejection import Rejection
-from pydcg.sampling.search import Search
+from pydcg.sampling.searching.search import Search
 from pydcg.sampling.task import Quantile, Sampler
 from pydcg.sampling.terms import TOLERANCE
 from pydcg.trips.trip import Trip

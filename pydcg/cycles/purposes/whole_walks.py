@@ -10,13 +10,11 @@ import numpy as np
 
 from pydcg._core.arrays import Ints
 from pydcg.cycles.attempt import Miss
-from pydcg.cycles.bands import Limits
-from pydcg.cycles.length import Length, checked_steps
+from pydcg.cycles.length import checked_steps
 from pydcg.cycles.space import StateSpace
 from pydcg.measures.outline import EFFORTS, METRES, Outline, duration_of
-from pydcg.sampling.annealing import Annealing
+from pydcg.sampling.searching.annealing import Annealing
 from pydcg.sampling.task import Ending, Feature, Ratio, Target, value_of
-from pydcg.trips.vehicle import Vehicle
 
 _WORK = 400  # The steps of search for each step of the walk, in a first attempt.
 # A walk gets the work of at least this many steps. Short walks are cheap, and the hardest to fit.

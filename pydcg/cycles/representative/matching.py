@@ -12,7 +12,7 @@ from pydcg.cycles.space import StateSpace
 from pydcg.measures.energy import ROAD_LOADS, tractive_force
 from pydcg.measures.safd import Bins
 from pydcg.measures.variables import LENGTH_FREE
-from pydcg.sampling.annealing import Annealing
+from pydcg.sampling.searching.annealing import Annealing
 from pydcg.sampling.task import Feature, Mismatch, Quantile, Ratio, Statistic, Sum, Target, value_of
 from pydcg.trips.vehicle import Vehicle
 

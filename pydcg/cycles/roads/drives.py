@@ -23,8 +23,8 @@ from pydcg.measures.energy import wheel_forces
 from pydcg.measures.outline import duration_of
 from pydcg.measures.states import KMH
 from pydcg.model.tpm import TPM
+from pydcg.sampling.following.stretches import Following
 from pydcg.sampling.random import Stream, generator, stream
-from pydcg.sampling.stretches import Following
 from pydcg.trips.grade import positions
 from pydcg.trips.trip import Trip
 

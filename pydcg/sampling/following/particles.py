@@ -11,7 +11,7 @@ import numpy as np
 
 from pydcg._core.arrays import Floats, Ints
 from pydcg._core.compiled import subroutine
-from pydcg.sampling.outlook import Outlook
+from pydcg.sampling.following.outlook import Outlook
 from pydcg.sampling.random import STRIDE, Stream, uniform
 from pydcg.sampling.walk import step
 

@@ -13,12 +13,12 @@ import numpy as np
 
 from pydcg._core.arrays import Floats, Ints
 from pydcg._core.compiled import copy, lean_kernel, subroutine
-from pydcg.sampling import excursions
 from pydcg.sampling.ending import Finish
-from pydcg.sampling.excursions import CHUNK, FIRST_MARK, STOP_MARK, Home, Pool
 from pydcg.sampling.problem import Problem, compile_task
 from pydcg.sampling.random import Stream, below, shuffle, stream
 from pydcg.sampling.score import PROGRESS, Score, from_sums
+from pydcg.sampling.searching import excursions
+from pydcg.sampling.searching.excursions import CHUNK, FIRST_MARK, STOP_MARK, Home, Pool
 from pydcg.sampling.task import Task, candidate_cost
 from pydcg.sampling.walk import LANES, Walker, long_walk
 

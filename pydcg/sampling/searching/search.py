@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from pydcg._core.arrays import Ints
-from pydcg.sampling.pool import Pooled
 from pydcg.sampling.random import Stream
-from pydcg.sampling.repair import Repair
+from pydcg.sampling.searching.pool import Pooled
+from pydcg.sampling.searching.repair import Repair
 from pydcg.sampling.task import Task
 
 

@@ -6,11 +6,11 @@ from collections.abc import Callable, Iterator, Sequence
 import numpy as np
 
 from pydcg._core.arrays import Ints
-from pydcg.sampling.moves import Schedule, best_walk, run
 from pydcg.sampling.problem import compile_task
 from pydcg.sampling.random import Stream, generator
-from pydcg.sampling.repair import WORK_PER_CALL, moves_for, weighted, workspace
 from pydcg.sampling.score import LOG_WEIGHT
+from pydcg.sampling.searching.moves import Schedule, best_walk, run
+from pydcg.sampling.searching.repair import WORK_PER_CALL, moves_for, weighted, workspace
 from pydcg.sampling.task import Task
 
 _STARTS = 10  # The search begins with the best of this many free walks.

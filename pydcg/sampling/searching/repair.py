@@ -8,9 +8,9 @@ from typing import NamedTuple
 import numpy as np
 
 from pydcg._core.arrays import Floats, Ints
-from pydcg.sampling.moves import SPAN, Moves, Schedule, Workspace, best_walk, run
 from pydcg.sampling.problem import Problem, compile_task
 from pydcg.sampling.random import Stream, stream
+from pydcg.sampling.searching.moves import SPAN, Moves, Schedule, Workspace, best_walk, run
 from pydcg.sampling.task import NoPathError, Task, candidate_cost
 from pydcg.sampling.walk import LANES
 

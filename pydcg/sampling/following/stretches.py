@@ -7,8 +7,8 @@ import numpy as np
 
 from pydcg._core.arrays import Floats, Ints
 from pydcg._core.compiled import lean_kernel, subroutine
-from pydcg.sampling.outlook import AT_HOME, ON_THE_WAY, Outlook
-from pydcg.sampling.particles import Goal, Swarm, new_swarm, walk_stretch
+from pydcg.sampling.following.outlook import AT_HOME, ON_THE_WAY, Outlook
+from pydcg.sampling.following.particles import Goal, Swarm, new_swarm, walk_stretch
 from pydcg.sampling.random import Stream
 
 BY_STEPS = -1

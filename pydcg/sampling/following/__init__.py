@@ -1,0 +1,1 @@
+"""Walks that meet targets stretch by stretch, by a particle filter."""

@@ -1,0 +1,1 @@
+"""Walks that meet targets on their whole path, found faster than by rejection."""
