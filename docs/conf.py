@@ -28,9 +28,13 @@ def add_matlab_help(app, page, source):
 
 def relink(app, *arguments):
     source = arguments[-1]
-    source[0] = (
-        source[0].replace("](../README.md", "](index.md").replace("search.md)", "sampler.md)")
-    )
+    text = source[0].replace("](../README.md", "](index.md")
+    source[0] = re.sub(r"search\.md(?=[#)])", "sampler.md", text)
+
+
+def escape_patterns(app, what, name, member, options, lines):
+    """The star of a file pattern, as in *.txt, would begin an emphasis."""
+    lines[:] = [re.sub(r"(?<!\S)\*(?=\.\w)", r"\\*", line) for line in lines]
 
 
 def skip_field_aliases(app, what, name, member, skip, options):
@@ -41,4 +45,5 @@ def setup(app):
     app.connect("source-read", add_matlab_help)
     app.connect("source-read", relink)
     app.connect("include-read", relink)
+    app.connect("autodoc-process-docstring", escape_patterns)
     app.connect("autodoc-skip-member", skip_field_aliases)
