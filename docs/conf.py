@@ -33,8 +33,8 @@ def relink(app, *arguments):
 
 
 def escape_patterns(app, what, name, member, options, lines):
-    """The star of a file pattern, as in *.txt, would begin an emphasis."""
-    lines[:] = [re.sub(r"(?<!\S)\*(?=\.\w)", r"\\*", line) for line in lines]
+    """The star of a file pattern, as in *.txt or phone/*:, would begin an emphasis."""
+    lines[:] = [re.sub(r"\*(?=[.:])", r"\\*", line) for line in lines]
 
 
 def skip_field_aliases(app, what, name, member, skip, options):
