@@ -1,5 +1,6 @@
 """Forces and energy at the wheels, and a battery's use."""
 
+import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -102,10 +103,8 @@ def wheel_wh_per_km(vehicle: Vehicle, cloud: Cloud) -> float:
 
 
 def held_power(power: Floats, ts: float, seconds: float) -> Floats:
-    """The mean of the driving power [kW] over each stretch of so many seconds."""
-    steps = max(round(seconds / ts), 1)
-    totals = np.append(0, np.cumsum(np.maximum(power, 0)))
-    return np.asarray((totals[steps:] - totals[:-steps]) / steps)
+    """The mean of the driving power [kW] over each window of so many seconds."""
+    return _window_means(_running_total(power), max(seconds / ts, 1))
 
 
 def highest_held(values: Floats, ts: float, durations: Sequence[float]) -> list[float]:
@@ -113,13 +112,27 @@ def highest_held(values: Floats, ts: float, durations: Sequence[float]) -> list[
 
     A trip that is shorter than a duration counts as followed by rest.
     """
-    totals = np.append(0, np.cumsum(np.maximum(values, 0)))
-    highest = []
+    totals, highest = _running_total(values), []
     for seconds in durations:
-        steps = max(round(seconds / ts), 1)
-        most = (totals[steps:] - totals[:-steps]).max() if steps < totals.size else totals[-1]
-        highest.append(float(most) / steps)
+        means = _window_means(totals, steps := max(seconds / ts, 1))
+        highest.append(float(means.max() if means.size else totals[-1] / steps))
     return highest
+
+
+def _running_total(values: Floats) -> Floats:
+    return np.append(0, np.cumsum(np.maximum(values, 0)))
+
+
+def _window_means(totals: Floats, steps: float) -> Floats:
+    """The mean over each window of so many intervals that begins or ends at a sample."""
+    if math.isclose(steps, whole := round(steps), rel_tol=1e-6):
+        return (totals[whole:] - totals[:-whole]) / whole
+    # The window holds a part of one interval, as 5 s does where the samples are 2 s apart.
+    samples = np.arange(totals.size)
+    starts = np.concatenate([samples, samples - steps])
+    starts = starts[(starts >= 0) & (starts + steps <= samples[-1])]
+    ends, beginnings = (np.interp(places, samples, totals) for places in (starts + steps, starts))
+    return np.asarray((ends - beginnings) / steps)
 
 
 def power_demand(trip: Trip, vehicle: Vehicle) -> dict[str, float]:

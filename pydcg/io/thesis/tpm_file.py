@@ -114,7 +114,7 @@ def tpm_from_struct(value: Any, path: Path, other_variables: dict[str, Any]) -> 
             f"The analysisInfo of the TPM in {path.name} is damaged; "
             "remove that field to have it recomputed."
         ) from error
-    # Counts are pydcg's own, in which open-ended trips and gaps leave dead ends.
+    # Only pydcg's own TPMs have counts. Dead ends are normal there, as trips may end in motion.
     if not tpm.counted and (pruned := len(tpm.chain.states) - len(tpm.walkable.states)):
         warn(
             f"{pruned} of the {len(tpm.chain.states)} states in {path.name} are dead ends or "
@@ -147,7 +147,7 @@ def _parse(fields: dict[str, Any], path: Path, other_variables: dict[str, Any]) 
     kept = {name: value for name, value in fields.items() if name not in recognised}
     category, extras = mat.plain(own.get("category")), extras_from_fields(own)
     if not (counted and are_as_fitted):
-        extras.pop("pooled", None)  # They describe the matrix and the trips before an edit.
+        extras.pop("pooled", None)  # It describes the matrix and the trips before the edit.
     return TPM(
         mat.text(own.get("name")) or path.stem,
         grid,

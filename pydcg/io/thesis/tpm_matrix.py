@@ -42,7 +42,7 @@ def from_cells(cells: Any, grid: Grid) -> tuple[Chain, Any]:
     places = np.repeat([place for place, _ in visited], [len(cell) for _, cell in visited], axis=0)
     if not np.isfinite(rows).all() or rows[:, 2].min() < 0 or rows[:, 2].max() == 0:
         raise InputError("its matrix must hold finite numbers and no negative probability")
-    rows[:, 2] = _unrounded(rows[:, 2], [len(cell) for _, cell in visited])
+    rows[:, 2] = _without_rounded_zeros(rows[:, 2], [len(cell) for _, cell in visited])
     places, rows = places[rows[:, 2] > 0], rows[rows[:, 2] > 0]
     steps = rows[:, :2] / grid[1:]
     if np.abs(steps - steps.round()).max() > 0.05 or (np.abs(steps) > cells.shape[::-1]).any():
@@ -59,10 +59,11 @@ def from_cells(cells: Any, grid: Grid) -> tuple[Chain, Any]:
     return Chain.from_moves(moves, rows[forward, 2]), cells if is_upright else cells[::-1]
 
 
-def _unrounded(probabilities: Any, sizes: list[int]) -> Any:
+def _without_rounded_zeros(probabilities: Any, sizes: list[int]) -> Any:
     """Where all were cut to a few decimals, a zero is a rare transition, and not a ban.
 
-    It gets its part of what its cell lacks of one, and at least a tenth of the last decimal.
+    The zeros of a cell share what its sum lacks of one. Each gets from a tenth to a half of the
+    last decimal.
     """
     decimals = next((k for k in (1, 2, 3) if np.allclose(probabilities.round(k), probabilities)), 0)
     if not decimals:

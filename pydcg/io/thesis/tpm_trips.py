@@ -45,7 +45,7 @@ def trips_to_fields(table: TripTable) -> dict[str, Any]:
 
 
 def trips_from_fields(statistics: Floats, info: dict[str, Any]) -> tuple[TripTable, bool]:
-    """The table that begins with the rows of `statistics`, and whether it has the fitted trips."""
+    """The table that begins with the rows of `statistics`, and whether its trips are as fitted."""
     if mat.is_empty(info.get("trips")):
         return _migrated(statistics, info)
     return _matched(statistics, _stored(info))
