@@ -43,7 +43,10 @@ def test_the_regression_plot_has_the_fit_of_least_squares(tpm, ax):
 
 def test_the_dendrogram_marks_the_representatives(tpm, ax):
     labels = figures.plot_dendrogram(tpm, ax=ax).get_xticklabels()
-    assert {t.get_text() for t in labels if t.get_weight() == "bold"} == set(tpm.representative())
+    bold = {label.get_text() for label in labels if label.get_weight() == "bold"}
+    assert bold == set(tpm.selection().variables)
+    # With few trips, cycles are validated on these two as well, which no cluster chose.
+    assert set(tpm.representative()) - bold == {"meanVelocity", "drivingTime"}
 
 
 @pytest.mark.parametrize(("suffix", "start"), [("png", b"\x89PNG"), ("pdf", b"%PDF")])

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 import pydcg
 from pydcg.measures import loads
+from pydcg.measures.energy import highest_held
 from pydcg.measures.trip_figures import TRIP_FIGURES
 
 # Without resistance, 1 m/s² takes 1000 N, which is 500 Nm at the wheels and 50 Nm at the motor.
@@ -63,3 +64,11 @@ def test_a_short_trip_is_followed_by_rest():
     assert TRIP_FIGURES["power_1s"](trip, SLED) == pytest.approx(9.5)
     assert TRIP_FIGURES["power_60s"](trip, SLED) == pytest.approx(50 / 60)
     assert TRIP_FIGURES["energy"](trip, SLED) == pytest.approx(50 / 3600)
+
+
+@pytest.mark.parametrize("ts", [0.3, 2, 3])
+def test_a_load_is_held_for_its_own_duration_at_any_sample_time(ts):
+    power = np.random.default_rng(1).uniform(-20, 80, 60)
+    tenths = np.repeat(power.clip(0), round(10 * ts))
+    expected = np.convolve(tenths, np.ones(50) / 50, "valid").max()
+    assert highest_held(power, ts, [5]) == pytest.approx([expected])
