@@ -42,18 +42,36 @@ def _one_size(user, pid, n):
         peak = re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{pid}/status").read_text())[1]
         cells[name] = f"{time.perf_counter() - start:.2f} s, {int(peak) >> 10}"
 
+    answer = user.page.locator(".answer")
+
     def generate(name, **fields):
+        """Until the answer with its figures is on the page."""
+        user.tab("Answer")
+        answer.wait_for()
         user.fill(**fields, Seed=len(cells))
-        with timing(name, user.text(re.compile(f"seed {len(cells)}$"))):
+        with timing(name, answer):
             user.click("Generate")
+            user.text(re.compile(f"seed {len(cells)}$")).wait_for()
 
     def look_at(tab, name):
         with timing(name, user.picture(tab)):
             user.tab(tab)
 
     user.picture("Speed").wait_for()
-    user.purpose("A route")
-    generate(f"{n} RDE", Number=n, Route="rde")
+    user.purpose("A road")
+    generate(f"{n}0 drives over a road", Number=10 * n)
+    user.choose("Road", "An RDE trip")
+    generate(f"{n} RDE", Number=n)
+    user.purpose("The whole fleet")
+    generate(f"{n}00 fleet cycles", Number=100 * n)
+    look_at("Loads", f"loads of {n}00 cycles")
+    user.purpose("A percentile")
+    generate(f"{n}0 percentile cycles", Number=10 * n)
+    user.purpose("Days of use")
+    generate(f"{n}0 vehicle-weeks", Vehicles=10 * n, Days=7)
+    user.fill(Capacity=20)
+    with timing(f"another battery on {n}0 vehicle-weeks", user.text("Days covered by 20 kWh")):
+        user.click("Generate")
     user.purpose("Typical trips")
     user.choose("TPM", "medium")
     generate(f"generate {n}00 cycles", Number=100 * n)
@@ -69,7 +87,7 @@ def _one_size(user, pid, n):
     with timing(f"energy of {n}0 cycles", user.text("recoverable")):
         user.tab("Energy")
 
-    user.tab("Speed")
+    user.tab("Answer")
     user.fill(Number=1)
     with timing(f"upload and read {n}00 logs", user.text(f"{100 * n:,} of {100 * n:,} files read")):
         user.drop(Path(f"logs{n}").absolute())
@@ -77,7 +95,6 @@ def _one_size(user, pid, n):
         user.click("Fit")
     look_at("Fuel", f"fuel of {n}00 logs")
     look_at("Fidelity", f"Fidelity tab against {n}00 logs")
-    user.tab("Speed")
     user.purpose("One representative cycle")
     generate(f"represent {n}00 logs")
     user.choose("Method", "microtrip")

@@ -34,10 +34,13 @@ def window(browser):
 
 @pytest.fixture
 def visit(server, window):
-    """Opens the app in a new tab. No tab may ask for anything from elsewhere."""
+    """Opens the app in a new tab. No tab may ask for anything from elsewhere.
+
+    By default it opens on the tab that is the quickest to draw.
+    """
     requests, errors = [], []
 
-    def visit(query="", shows=", seed "):
+    def visit(query="?n=1&tab=Code", shows=", seed "):
         user = User(window.new_page())
         user.page.on("request", lambda request: requests.append(request.url))
         user.page.on("pageerror", lambda error: errors.append(error))

@@ -48,7 +48,7 @@ def test_typical_trips_the_fleet_and_a_percentile(visit):
 
 @pytest.mark.filterwarnings("ignore::pydcg.DataWarning")
 def test_days_of_use_size_a_battery(visit):
-    user = visit("?n=1")
+    user = visit()
     user.purpose("Days of use")
     expect(user.field("TPM")).to_contain_text("days (built in)")
     user.fill(Vehicles=3, Days=7, Seed="")

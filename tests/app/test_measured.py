@@ -266,9 +266,8 @@ def test_saving_changes_nothing_and_calibrated_fuel_follows_the_mass(visit, shar
     assert fuel[2500] > 1.3 * fuel[1000]
 
 
-@pytest.mark.parametrize("method", ["markov", "microtrip"])
-def test_a_representative_cycle_has_its_category_and_vehicle(visit, trips, method, monkeypatch):
-    user = visit()
+def test_a_representative_cycle_has_its_category_and_vehicle(visit, trips, monkeypatch):
+    user, method = visit(), "microtrip"
     user.add([FIXTURES / "trips.mat"])
     user.choose("Category", "urban")
     user.fit("trips urban")

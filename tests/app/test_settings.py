@@ -40,7 +40,7 @@ def test_the_wheel_scrolls_and_errors_stay_in_view(visit):
     user.entry("Number").hover()
     user.sees("The number of cycles.")
     user.page.mouse.wheel(0, 300)
-    user.page.wait_for_function("scrollY > 0")
+    user.page.wait_for_function("scrollY + document.querySelector('.side').scrollTop > 0")
     expect(user.entry("Number")).to_have_value("10")
 
     user.unfold("Vehicle")

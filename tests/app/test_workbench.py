@@ -8,9 +8,10 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 import pytest
-from support import ROOT, hill, same_cycles, same_tpm
+from support import FIXTURES, ROOT, hill, same_cycles, same_tpm
 
 import pydcg
+from pydcg import figures
 from pydcg._core.options import options_of
 from pydcg.api.checks import checks_of
 from pydcg.api.exporting import FORMATS
@@ -18,6 +19,7 @@ from pydcg.app.workbench.answers import answer_of
 from pydcg.app.workbench.code import code_of
 from pydcg.app.workbench.downloads import packed
 from pydcg.app.workbench.entries import EntryError, Rows, explained, read_entries, read_entry
+from pydcg.app.workbench.files import RoadFiles
 from pydcg.app.workbench.library import Library
 from pydcg.app.workbench.logs.entry import Offer
 from pydcg.app.workbench.logs.fields import FIT_FIELDS, FitSettings
@@ -278,6 +280,48 @@ def test_the_app_and_python_give_the_same_tpm(logs, shared, tmp_path, monkeypatc
     assert same_tpm(run(Result.made(origin, {"n": "1", "variables": "none"}))["tpm"], expected)
 
 
+def test_a_dropped_database_decodes_raw_can_logs(logs):
+    frames = (f"({1700000000 + t}.000000) can0 123#{round(v):02X}\n" for t, v in enumerate(hill()))
+    upload(logs, "drive.log", "".join(frames).encode())
+    assert [question.option for question in logs.questions()] == ["dbc"]
+    database = 'VERSION ""\nBO_ 291 Car: 1 ECU\n SG_ Speed : 0|8@1+ (1,0) [0|255] "km/h" ECU\n'
+    upload(logs, "car.dbc", database.encode())
+    assert [trip.speed.max() for trip in logs.trips()] == [50]
+    assert fit(logs).reading == {"dbc": ["car.dbc"]}
+
+
+def test_a_road_of_a_known_name_gets_a_number_and_a_lost_one_is_asked_for(tpm):
+    roads = RoadFiles()
+    names = [roads.add("../a.csv", content) for content in (b"1", b"2", b"1")]
+    assert names == ["../a.csv", "../a (2).csv", "../a.csv"]
+    assert len({path.parent.parent for path in roads.paths.values()}) == 1
+    roads.close()
+    with pytest.raises(pydcg.InputError, match="drop its file again"):
+        Result.made(Origin(tpm), {"purpose": "route", "road": "file:b.csv"})
+
+
+def test_your_own_band_is_drawn_around_its_dot_and_mtf_says_whose_it_is(tpm):
+    tops = tpm.of_trips("maxVelocity")
+    low, high = np.percentile(tops, [70, 90])
+    (cycle,) = pydcg.generate(tpm, seed=1, variables="MTF", bands={"maxVelocity": (low, high)})
+    place = list(cycle.validation).index("maxVelocity")
+    bar = figures.plot_validation(cycle.validation, tpm=tpm).patches[place]
+    bottom, top = bar.get_y(), bar.get_y() + bar.get_height()
+    assert (bottom, top) == pytest.approx((70, 90), abs=5)
+    assert bottom < cycle.validation["maxVelocity"].percentile < top
+    assert cycle.validation.table(is_other_vehicle=True)[-1][1] == "MTF of the logged vehicle"
+
+
+def test_a_markov_cycle_has_its_category_and_vehicle(logs, trips, monkeypatch):
+    upload(logs, "trips.mat", (FIXTURES / "trips.mat").read_bytes())
+    texts = {"purpose": "representative", "one_duration": "10 min", "seed": "2", "mass": "560"}
+    result = Result.made(fit(logs, category="urban"), texts)
+    expected = pydcg.representative_cycle(trips, 600, seed=2, category="urban", vehicle="mass=560")
+    assert same_cycles(result.cycles, [expected])
+    monkeypatch.chdir(FIXTURES)
+    assert same_cycles([run(result)["cycles"]], [expected])
+
+
 def test_the_count_of_trips_is_explained(logs, trips):
     for number, trip in enumerate(trips[:30]):
         add(logs, f"{number}.csv", trip.speed[: trip.speed.argmax() if number == 0 else None])
@@ -334,11 +378,9 @@ def test_the_matlab_lines_give_the_same_cycles(logs, trips, tmp_path, octave):
     logs.wait(unwatched)
     origin = fit(logs, distance_over="0.5", labels="*; {n}.csv", with_labels="n:1,n:2,n:3,n:4,n:5")
     assert len(origin.all_trips) == 5
-    requests = [
-        {"n": "2", "variables": "MTF,maxVelocity", "limit": "60", "mass": "900"},
-        {"purpose": "route", "n": "1", "route": "50:1,30:0.5"},
-    ]
-    results = [Result.made(origin, texts) for texts in requests]
+    typical = {"n": "2", "variables": "MTF,maxVelocity", "limit": "60", "mass": "900"}
+    road = {"purpose": "route", "n": "1", "route": "50:1,30:0.5"}
+    results = [Result.made(origin, typical), Result.made(Origin.loaded("all"), road)]
     days = {
         "purpose": "days",
         "days": "2",

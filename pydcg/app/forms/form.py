@@ -99,7 +99,7 @@ class Form:
     def suggest(self, placeholders: Mapping[str, str]) -> None:
         """Say what these fields mean while they are empty."""
         for key, text in placeholders.items():
-            self._widgets[key].props["placeholder"] = text
+            _set_property(self._widgets[key], "placeholder", text)
 
     def point_to(self, error: Error) -> str:
         """Mark the fields that an error is about, and return its message in this form's words."""
@@ -141,6 +141,10 @@ class Form:
             widget.show_error(error)
         elif isinstance(widget, ui.input | ui.select):
             widget.error = error
-            hint = hint_for(self._options[key], self.texts[key]) or None
-            if hint != widget.props.get("hint"):
-                widget.props["hint"] = hint
+            _set_property(widget, "hint", hint_for(self._options[key], self.texts[key]) or None)
+
+
+def _set_property(widget: ui.element, name: str, value: str | None) -> None:
+    """Setting an unchanged value would also send the widget to the browser, at every key press."""
+    if value != widget.props.get(name):
+        widget.props[name] = value

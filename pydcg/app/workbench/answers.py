@@ -73,7 +73,9 @@ def _fleet(result: Result) -> Answer:
         _percentile(f"Power over 5 min, percentile {at}", result.energy, "power_300s", at),
         _beside_trips(result, "Wheel energy"),
     ]
-    meaning = f"{at} of 100 trips stay within a figure at percentile {at}. {result.energy.basis}"
+    is_narrowed = result.call.options.keys() & {"duration", "distance", "bands"}
+    whose = "trips that meet your request" if is_narrowed else "trips"
+    meaning = f"{at} of 100 {whose} stay within a figure at percentile {at}. {result.energy.basis}"
     return Answer(figures, result.fidelity.verdict, [meaning, _slowed(result)])
 
 
@@ -144,7 +146,7 @@ def _road(result: Result) -> Answer:
         kind = f"These are drives at percentile {at:g} of {name}."
     else:
         hard = _rounded(result.energy.percentile(at)["battery"])
-        kind = f"{at} % of the drives take at most {hard} kWh from the battery."
+        kind = f"{at} % of these {len(result.cycles):,} drives take at most {hard} kWh from the battery."
     passed = [
         all(checklist.passed for checklist in route_checks(cycle, result.origin.tpm).values())
         for cycle in result.cycles
