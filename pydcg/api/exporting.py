@@ -19,7 +19,7 @@ from pydcg.io.exports.job import Export, check_room, has_grade
 from pydcg.io.exports.names import identifier
 from pydcg.io.exports.samples import CycleOrTrip
 from pydcg.io.exports.tables import write_rows, write_table
-from pydcg.io.files import as_path, check_writable, quietly
+from pydcg.io.files import as_path, check_writable, quietly, replacing
 from pydcg.io.inputs import refuse_inputs
 from pydcg.io.logs.options import ReadingOptions
 from pydcg.io.logs.sources import whole_recordings
@@ -41,6 +41,7 @@ __all__ = [
     "load_cycles",
     "planned",
     "refuse_inputs",
+    "replacing",
     "split_trips_of",
     "whole_driving_of",
     "write_rows",

@@ -4,7 +4,6 @@ from pathlib import Path
 
 from pydcg.api.sources.references import name_after
 from pydcg.cleaning.account import Trips
-from pydcg.io.files import replacing
 from pydcg.io.logs.chunks import chunk_trips
 from pydcg.io.logs.log_file import LogFile
 from pydcg.io.logs.options import ReadingOptions
@@ -20,7 +19,6 @@ __all__ = [
     "is_selected",
     "name_after",
     "read_log",
-    "replacing",
     "unknown_keys",
 ]
 

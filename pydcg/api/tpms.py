@@ -87,7 +87,10 @@ def fit(
     """
     limits = category_of(category, distance_limits, velocity_limits)
     if keep == "days" and limits != CATEGORIES["all"]:
-        raise InputError("Days need all of a vehicle's trips; leave out category and the limits.")
+        raise InputError(
+            "Days need all of a vehicle's trips; leave out category and the limits.",
+            options=["category", "keep"],
+        )
     fitting = Fitting(reading, limits, vel_res, acc_res, keep=keep)
     name = name or name_after(trips_or_source, limits)
     return fit_sources(trips_or_source, fitting, name, executor, progress)

@@ -200,5 +200,6 @@ def _check_cells(statistics: Floats, grid: Grid) -> None:
     if cells > MAX_CELLS or rows >= 2**16:
         raise InputError(
             f"The matrix would have {cells:,} cells, over the limit of {MAX_CELLS:,}; "
-            "use a coarser vel_res or acc_res, or remove jumps from the speed."
+            "use a coarser vel_res or acc_res, or remove jumps from the speed.",
+            options=["vel_res", "acc_res"],
         )

@@ -146,7 +146,7 @@ def _road(result: Result) -> Answer:
         kind = f"These are drives at percentile {at:g} of {name}."
     else:
         hard = _rounded(result.energy.percentile(at)["battery"])
-        kind = f"{at} % of these {len(result.cycles):,} drives take at most {hard} kWh from the battery."
+        kind = f"{at} % of these drives take at most {hard} kWh from the battery."
     passed = [
         all(checklist.passed for checklist in route_checks(cycle, result.origin.tpm).values())
         for cycle in result.cycles

@@ -8,7 +8,7 @@ from urllib.parse import quote, unquote
 
 from pydcg._core.errors import FileError, InputError
 from pydcg.api import tpms
-from pydcg.api.log_files import replacing
+from pydcg.api.exporting import replacing
 from pydcg.api.quantities import FuelModel
 from pydcg.api.tpms import BUILTIN, builtin_name
 from pydcg.app.workbench.origin import Calibration, Origin

@@ -123,7 +123,8 @@ def _possible_speed(wish: _Wish, hills: Floats, vehicle: Vehicle) -> Floats:
     if (braking < -1e-9).any():
         raise InputError(
             f"At {wish.place[braking.argmin()] / 1000:.2f} km the road falls too steeply to brake "
-            f"with a grip of {vehicle.grip:g}; raise the vehicle's grip, or pass grade=False."
+            f"with a grip of {vehicle.grip:g}; raise the vehicle's grip, or pass grade=False.",
+            options=["grip", "grade"],
         )
     work = np.append(0, np.cumsum(braking)) * GRAVITY * vehicle.mass / vehicle.inertial_mass
     return _braked(speed, work)
@@ -153,14 +154,16 @@ def _drive_whole(
         if count < 0:
             raise InputError(
                 f"At {place / 1000:.2f} km the vehicle gets stuck on a grade of "
-                f"{100 * grade[-count]:.1f} %; raise its max_power or grip, or pass grade=False."
+                f"{100 * grade[-count]:.1f} %; raise its max_power or grip, or pass grade=False.",
+                options=["max_power", "grip", "grade"],
             )
         if count < room:
             return speed[:count].copy(), grade[:count].copy()
         if room > MAX_STEPS:
             raise InputError(
                 f"The vehicle is so slow that a cycle would have over {MAX_STEPS:,} samples; "
-                "raise its max_power or max_speed."
+                "raise its max_power or max_speed.",
+                options=["max_power", "max_speed"],
             )
         room *= 4
 

@@ -108,7 +108,8 @@ class DayExport(NamedTuple):
         if job.format.write is None:
             raise InputError(
                 f"The format {job.name} keeps each cycle with its start, and holds no parking; "
-                "choose another format, or leave out per."
+                "choose another format, or leave out per.",
+                options=["per"],
             )
         files = names.dated(job.path, [(label, date_of(day)) for label, day in firsts])
         return cls(job, files, job.ts or ts, is_hilly, vehicle)
