@@ -39,6 +39,26 @@ FEATURES = {
         "generate -n {n}0 --percentiles energy=95 --seed 1 -o o.mat --force",
         "pydcg.generate('all', {n}0, 1, 'percentiles', 'energy=95')",
     ),
+    "loads of {n}0 cycles": (
+        "pydcg.loads('cycles{n}.mat')",
+        "loads cycles{n}.mat",
+        "pydcg.loads('cycles{n}.mat')",
+    ),
+    "{n}0 drives of 40 km": (
+        "pydcg.generate('all', {n}0, 1, route='50:5,100:30,50:5')",
+        "generate -n {n}0 --seed 1 --route 50:5,100:30,50:5 -o o.mat --force",
+        "pydcg.generate('all', {n}0, 1, 'route', '50:5,100:30,50:5')",
+    ),
+    "{n}0 days": (
+        "pydcg.generate_days('days', {n}0, seed=1)",
+        "days --days {n}0 --seed 1 -o o.mat --force",
+        "pydcg.generateDays('days', {n}0, 1, 'seed', 1)",
+    ),
+    "battery for {n}0 days": (
+        "pydcg.battery_use('days{n}.mat', capacity=40)",
+        "battery days{n}.mat --capacity 40",
+        "pydcg.batteryUse('days{n}.mat', [], 'capacity', 40)",
+    ),
     "fidelity to {n}00 logs": (
         "pydcg.fidelity('cycles{n}.mat', 'logs{n}')",
         "fidelity cycles{n}.mat logs{n}",
@@ -127,6 +147,7 @@ def write_inputs(n):
         }
         write_table(Path(f"logs{n}/{k}.csv"), columns)
     pydcg.export(pydcg.generate("medium", 10 * n, seed=n), f"cycles{n}.mat")
+    pydcg.export(pydcg.generate_days("days", 10 * n, seed=n), f"days{n}.mat")
     pedal = pydcg.braking.simulate(100 * n, seed=n).pedal
     write_table(Path(f"pedal{n}.csv"), {"time_s": np.arange(pedal.size) / 100, "pedal": pedal})
     runs = [pydcg.estimation.lane_change(60 + k % 40, seed=k) for k in range(26 * n)]
@@ -155,6 +176,7 @@ def start_up():
     print(f"warm generate: {warm:.2f} s, {warm / imports:.2f} times importing Numba and scipy.io")
     os.environ["NUMBA_CACHE_DIR"] = str(Path("empty_cache").absolute())
     print("first run:", measured(sys.executable, "-m", "pydcg", "generate", "--force"))
+    print("first fit:", measured(sys.executable, "-m", "pydcg", "fit", "logs1", "--force"))
     del os.environ["NUMBA_CACHE_DIR"]
 
 
@@ -162,9 +184,9 @@ if __name__ == "__main__":
     os.environ |= {"OCTAVE_PATH": str(toolbox_folder()), "PYDCG_PYTHON": sys.executable}
     with tempfile.TemporaryDirectory() as scratch:
         os.chdir(scratch)
-        start_up()
         for n in (1, 10):
             write_inputs(n)
+        start_up()
         in_app = app_times() if shutil.which("chromium") and len(sys.argv) == 1 else {}
         print("| Feature | Python | Command | Octave | App |\n|---|---|---|---|---|")
         for feature, calls in FEATURES.items():

@@ -4,6 +4,7 @@ import pytest
 from support import hill
 
 import pydcg
+from pydcg.measures.energy import is_drivable
 
 
 def test_parts_of_a_steady_climb():
@@ -70,3 +71,15 @@ def test_three_dynamometer_tests_predict_the_fourth(shared):
         errors.append(abs(found / litres - 1))
     assert len(errors) == 4
     assert np.mean(errors) < 0.05
+
+
+@pytest.mark.parametrize(
+    ("limit", "enough", "too_little"),
+    [("grip", 0.205, 0.2), ("max_power", 38.1, 37.9), ("max_speed", 72, 71.9)],
+)
+def test_a_trace_is_drivable_up_to_each_limit(limit, enough, too_little):
+    """A launch of 1000 kg at 2 m/s², whose last interval has a mean of 19 m/s."""
+    launch = pydcg.Trip(np.arange(11) * 7.2)
+    free = {"mass": 1000, "drag_coefficient": 0, "rolling_coefficient": 0}
+    assert is_drivable(launch, pydcg.Vehicle(**free, **{limit: enough}))
+    assert not is_drivable(launch, pydcg.Vehicle(**free, **{limit: too_little}))

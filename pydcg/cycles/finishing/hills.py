@@ -37,13 +37,15 @@ from pydcg.trips.trip import Trip
 from pydcg.trips.vehicle import GRAVITY, Vehicle
 
 _PRIOR_CELLS = 50  # A class of speed with fewer cells leans on the grade of all the road.
-_LONGEST_EASING = 50  # [cells], for a grade that hardly changes at all
-_SHORTEST_PIECE = 3  # [cells]; shorter stretches share their climb with a neighbour
-_SMOOTHINGS = 6  # rounds in which a smooth grade closes in on the pieces' climbs
+# The most cells over which hills follow the speed, for a grade that hardly changes at all.
+_LONGEST_EASING = 50
+_SHORTEST_PIECE = 3  # A stretch of fewer cells than this shares its climb with a neighbour.
+_SMOOTHINGS = 6  # The rounds in which a smooth grade closes in on the pieces' climbs.
 _TILTS = 50  # The steepest grade may cut each tilt short, so one is not always enough.
 _HIGHEST_RELIEF = 2.0  # Hills are raised at most this many times, to meet an energy.
-_HALVINGS = 14  # of that range, which meets an energy to about 0.01 %
-_RDE_MARGINS = (0.9, 0.98)  # of the allowed net climb and ascent, which the check measures anew
+_HALVINGS = 14  # That range is halved this often, which meets an energy to about 0.01 %.
+# An RDE trip uses these shares of the allowed net climb and ascent, as the check measures anew.
+_RDE_MARGINS = (0.9, 0.98)
 
 
 class Relief(NamedTuple):

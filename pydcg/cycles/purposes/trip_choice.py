@@ -13,7 +13,7 @@ from pydcg.model.tpm import TPM
 from pydcg.sampling.random import stream
 from pydcg.trips.rules import SHORTEST_OPEN_TRIP
 
-_FEWEST = 5  # trips are followed; fewer would be one driver's habits
+_FEWEST = 5  # At least this many trips are followed. Fewer would be one driver's habits.
 _NEAR_LENGTH = 0.15  # Trips within this share of a requested length count as that long.
 _NEAR_PERCENTILE = 2.5  # Trips within this many percentiles of a requested one count as there.
 _GOLDEN = (math.sqrt(5) - 1) / 2

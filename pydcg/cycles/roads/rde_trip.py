@@ -17,11 +17,13 @@ _PARTS = {
     "rural": (rde.RURAL_TOP, (rde.URBAN_TOP + 6, rde.RURAL_TOP)),
     "motorway": (145.0, (100, 145)),
 }
-_SHARES = np.array([0.34, 0.32, 0.34])  # of the distance
-_SECONDS = 103 * 60  # in all; the rules allow 90 to 120 min
-_WAITING = (0.12, 0.22)  # of the time in town; the rules allow 0.06 to 0.3
-_TOP_SPEED = 112.0  # [km/h] that the TPM must hold; the rules ask a trip to reach 110
-_ACCELERATING_SAMPLES = 150  # in each part, as the rules asked until 2018
+_SHARES = np.array([0.34, 0.32, 0.34])  # Each part's share of the distance.
+_SECONDS = 103 * 60  # The trip's planned duration [s]. The rules allow 90 to 120 min.
+# The least and the largest share of the time in town that is waited. The rules allow 0.06 to 0.3.
+_WAITING = (0.12, 0.22)
+_TOP_SPEED = 112.0  # The TPM must hold this speed [km/h]. The rules ask a trip to reach 110.
+# The fewest accelerating samples in each part, as the rules asked until 2018.
+_ACCELERATING_SAMPLES = 150
 
 
 def rde_road(traffic: Traffic) -> tuple[Road, dict[float, Flow]]:
