@@ -170,10 +170,20 @@ class StateSpace:
         """How far the nearest value of a variable that a cycle can have may lie from this one."""
         statistic = self.variable(name)
         if isinstance(statistic, Quantile):
-            return float(np.abs(statistic.feature.values - value).min())
+            values = np.unique(statistic.feature.values)
+            nearest = values[np.abs(values - value).argsort()]
+            return float(abs(next(v for v in nearest if self._can_have(statistic, v)) - value))
         if isinstance(statistic, Sum) and name != "drivingDistance":
             return statistic.scale / 2  # It counts states or stops.
         return 0.0
+
+    def _can_have(self, quantile: Quantile, value: float) -> bool:
+        """Whether a cycle can have this extreme. A rare state may lead only further out."""
+        if 0 < quantile.share < 1:
+            return True
+        values = quantile.feature.values
+        within = values <= value if quantile.share else values >= value
+        return bool((values[self.chain.on_round_trips(self.idle, within)] == value).any())
 
     def limits_of(self, vehicle: Vehicle | None) -> Iterator[Target]:
         """The ban on states in whose cell lies driving that the vehicle cannot do."""

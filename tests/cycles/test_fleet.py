@@ -293,6 +293,14 @@ def test_own_bands_replace_and_add(target):
     assert all("velocitySTD" in cycle.validation.variables for cycle in cycles)
 
 
+@pytest.mark.parametrize("name", ["maxVelocity", "maxAcceleration", "minSpecificPower"])
+def test_a_rare_extreme_is_reached(name):
+    at = 2 if name.startswith("min") else 95
+    wanted = np.percentile(pydcg.load_tpm("urban").of_trips(name), at, method="hazen")
+    cycles = pydcg.generate("urban", 3, seed=1, percentiles={name: at})
+    assert values(cycles, name) == pytest.approx([wanted] * 3, rel=0.02, abs=0.1)
+
+
 def test_the_order_of_bands_changes_nothing():
     bands = [("drivingDistance", (8, 12)), ("nrOfStops", (2, 4))]
     one, other = (
