@@ -33,11 +33,11 @@ def _show(answer: Answer) -> None:
 
 def _pictures(result: Result) -> Parts:
     if (use := result.battery) is not None:
-        yield picture("Days covered", partial(views.single, height=3.2), plot_days_covered, use)
-        week = partial(views.single, height=2.8)
-        yield picture("A week's state of charge", week, plot_state_of_charge, use)
+        low = partial(views.single, height=2.8)
+        yield picture("Days covered", low, plot_days_covered, use, is_simple=True)
+        yield picture("A week's state of charge", low, plot_state_of_charge, use, is_simple=True)
     elif (road := road_behind(result.cycles[0])) is not None:
-        yield picture("Drives over distance", road_view, road, result.cycles)
+        yield picture("Drives over distance", road_view, road, result.cycles, is_simple=True)
     elif result.purpose == "fleet" and len(result.cycles) > 1:
         energies = np.sort(result.energy.each["battery"])
         shares = 100 * np.arange(1, energies.size + 1) / energies.size

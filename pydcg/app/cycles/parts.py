@@ -33,16 +33,23 @@ def table(headers: Sequence[str], rows: Iterable[Sequence[object]]) -> Part:
     return partial(widgets.table, headers, list(rows))
 
 
-def picture(label: str, draw: Callable[..., Figure], *results: object) -> Part:
-    """One of the library's figures. `label` is its name for screen readers."""
+def picture(
+    label: str, draw: Callable[..., Figure], *results: object, is_simple: bool = False
+) -> Part:
+    """One of the library's figures. `label` is its name for screen readers.
+
+    On a phone, a simple figure shrinks to fit. Any other keeps a size at which it can be read.
+    """
     with DRAWING:
         address = views.data_url(draw(*results))
 
     def show() -> None:
         with ui.element().classes("w-full overflow-x-auto"):
-            image = ui.element("img").classes("w-full min-w-[40rem] max-w-[50rem] mx-auto")
+            image = ui.element("img").classes("w-full max-w-[50rem] mx-auto")
             image.props.update(src=address, alt=label)
-        widgets.caption("Swipe the figure sideways for the rest.").classes("text-xs md:hidden")
+        if not is_simple:
+            image.classes("min-w-[40rem]")
+            widgets.caption("Swipe the figure sideways for the rest.").classes("text-xs md:hidden")
 
     return show
 

@@ -33,13 +33,12 @@ class Results(ui.card):
         self._drawn: dict[str, list[Part]] = {}
         self.props("flat bordered").classes("w-full gap-2 pt-3 max-md:px-2").visible = False
         with self:
-            with ui.row(wrap=False, align_items="start").classes("w-full gap-2"):
-                with ui.column().classes("grow gap-0"):
-                    with ui.row(align_items="baseline").classes("gap-x-3 gap-y-0"):
-                        self._title = ui.label().classes("text-lg font-semibold")
-                        self._origin = widgets.caption()
-                    self._vehicle = widgets.caption()
+            with widgets.row():
+                with ui.row(align_items="baseline").classes("grow gap-x-3 gap-y-0"):
+                    self._title = ui.label().classes("text-lg font-semibold")
+                    self._origin = widgets.caption()
                 self._downloads = DownloadMenu(status).classes("shrink-0")
+            self._vehicle = widgets.caption().classes("-mt-2")
             with ui.tabs(on_change=self._choose_group).props(_TAB_BAR) as self._groups:
                 for group in GROUPS:
                     ui.tab(group).classes("px-3")
