@@ -30,7 +30,7 @@ def test_an_answer_for_one_file_leaves_the_others_alone(visit, shared, trips, tm
     pd.DataFrame({"time [s]": trip.time, **speeds}).to_csv(two, index=False)
     user = visit()
     user.add([*logs, two])
-    user.sees("4 of 5 files read", "speed is “Speed column”")
+    user.sees("4 of 5 files read", "Its speed columns disagree")
     user.click("Fit")
     user.sees("Fit waits for an answer on two.csv")
     user.answer("two.csv", "speed A")

@@ -145,12 +145,12 @@ def hint_for(option: Option, text: str) -> str:
 
 
 def explained(error: Error, fields: Fields) -> str:
-    """An error's message, and what the form calls those of its options that have other labels."""
+    """An error's message, and what the form calls those of its options whose labels differ much."""
     labels = {option.name: label_of(option) for option in fields.values()}
     renamed = [
         f"{name} is “{labels[name]}”"
         for name in error.options
-        if labels.get(name, name).lower() != name and name in str(error)
+        if name not in labels.get(name, name).lower().split() and name in str(error)
     ]
     return f"{error} Here, {' and '.join(renamed)}." if renamed else str(error)
 
