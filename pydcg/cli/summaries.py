@@ -30,8 +30,8 @@ def show_tpm(tpm: TPM) -> None:
     for label, text in tpm.summary().items():
         say(f"  {label + ':':<17}{text}")
     say("Representative variables")
-    for method, chosen in tpm.selections.items():
-        say(f"  {method + ':':<17}{', '.join(chosen.variables)}")
+    for method in tpm.selections:
+        say(f"  {method + ':':<17}{', '.join(tpm.representative(method))}")
 
 
 def show_accounts(accounts: Sequence[Account], each: bool) -> None:

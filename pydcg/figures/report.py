@@ -52,7 +52,7 @@ def write_report(
     method = str(first.settings.get("method"))
     is_other_vehicle = traces[0].vehicle != tpm.vehicle
     energy = energy_of(driving, FuelModel(), PERCENTILES)
-    chosen = [(k, ", ".join(s.variables), k == method) for k, s in tpm.selections.items()]
+    chosen = [(k, ", ".join(tpm.representative(k)), k == method) for k in tpm.selections]
     parts = [
         f"<h1>Driving cycles: {escape(tpm.name)}</h1>",
         f'<p class="quiet">{len(cycles):,} from the TPM {escape(first.tpm_name)}, '

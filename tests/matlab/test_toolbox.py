@@ -141,7 +141,7 @@ def test_the_grade_reaches_simulink(toolbox):
         load(files{2});
         assert(grade_deg_hill(:, 2), grade_deg_pydcgCycle.signals.values);
         files = pydcg.export(trip, 'hill.csv', 'power', 'vehicle', struct('auxiliary_power', 900));
-        assert(min(csvread(files{1}, 1, 1)) > 8e5);
+        assert(min(csvread(files{1}, 2, 1)) > 8e5);
         """,
         standin=True,
     )
