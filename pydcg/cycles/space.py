@@ -170,7 +170,7 @@ class StateSpace:
         """How far the nearest value of a variable that a cycle can have may lie from this one."""
         statistic = self.variable(name)
         if isinstance(statistic, Quantile):
-            values = np.unique(statistic.feature.values)
+            values = np.unique(statistic.feature.values).astype(np.float64)
             nearest = values[np.abs(values - value).argsort()]
             return float(abs(next(v for v in nearest if self._can_have(statistic, v)) - value))
         if isinstance(statistic, Sum) and name != "drivingDistance":
