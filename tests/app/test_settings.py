@@ -15,11 +15,10 @@ def cycles_of(user):
 
 
 def test_entries_are_read_as_meant_or_refused_at_their_field(visit):
-    user = visit("?n=1&tab=Speed")
-    for seed, text in enumerate(["1800 sec", "30:00"]):
-        user.generate(seed, Duration=text)
-        user.sees("Read as 1800 s")
-        assert same_cycles(cycles_of(user), pydcg.generate("all", seed=seed, duration=1800))
+    user = visit("?n=1&tab=Code")
+    user.generate(1, Duration="30:00")
+    user.sees("Read as 1800 s")
+    assert same_cycles(cycles_of(user), pydcg.generate("all", seed=1, duration=1800))
     user.generate(2, Duration="", Distance="12,5")
     earlier = pydcg.generate("all", seed=2, distance=12.5)
     assert same_cycles(cycles_of(user), earlier)

@@ -349,6 +349,18 @@ def test_days_come_from_the_users_dated_logs(logs, trips, tmp_path, monkeypatch)
         Result.made(Origin(origin.tpm), texts)
 
 
+def test_a_roads_file_takes_its_options_and_an_rde_trip_has_its_rules(tmp_path, monkeypatch):
+    (tmp_path / "line.csv").write_text("distance [m],limit [km/h]\n0,50\n1500,")
+    origin, texts = Origin.loaded("all"), {"purpose": "route", "n": "1", "seed": "4"}
+    twice = texts | {"road": "file:line.csv", "road_repeat": "2"}
+    result = Result.made(origin, twice, roads={"line.csv": tmp_path / "line.csv"})
+    assert answer_of(result).verdict.startswith("Every drive of 3 km keeps to the road's")
+    monkeypatch.chdir(tmp_path)
+    assert same_cycles(run(result)["cycles"], result.cycles)
+    rde = Result.made(origin, texts | {"road": "rde"})
+    assert "keeps to the RDE trip rules" in answer_of(rde).verdict
+
+
 def test_a_leg_that_is_too_fast_fails_its_check(tpm):
     (cycle,) = pydcg.generate(tpm, route=((50.0, 2.0), (30.0, 0.06), (70.0, 3.0)), seed=1)
     bare = replace(tpm, extremes=None)
