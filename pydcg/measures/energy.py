@@ -15,7 +15,7 @@ from pydcg.trips.vehicle import GRAVITY, Vehicle
 _JOULES_PER_KWH = 3.6e6
 _HELD = (10, 60, 300)  # `power_demand` gives the highest mean power over these durations [s].
 
-ROAD_LOADS = (
+REFERENCE_VEHICLES = (
     Vehicle(30_000, 0.55, 0.006, 9.5),
     Vehicle(2000, 0.27, 0.009, 2.3),
     Vehicle(400, 0.6, 0.015, 1.0),

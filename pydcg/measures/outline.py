@@ -3,7 +3,7 @@
 import numpy as np
 
 from pydcg._core.arrays import Flags, Floats, Ints
-from pydcg.measures.energy import ROAD_LOADS, midpoints
+from pydcg.measures.energy import REFERENCE_VEHICLES, midpoints
 from pydcg.measures.states import KMH
 from pydcg.trips.trip import Trip
 from pydcg.trips.vehicle import Vehicle
@@ -21,7 +21,7 @@ EFFORTS = (
 )
 """The sums of a stretch, on a level road. The vehicles are fixed, so they describe the driving."""
 METRES, DRIVING, BRAKING, LORRY_BRAKING, SQUARED_POWER, SQUARED_FORCE = range(len(EFFORTS))
-LORRY, CAR = ROAD_LOADS[:2]
+LORRY, CAR = REFERENCE_VEHICLES[:2]
 
 STRETCH = np.dtype(
     [

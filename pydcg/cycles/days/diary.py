@@ -12,16 +12,15 @@ import numpy as np
 from pydcg._core.arrays import Floats, Ints
 from pydcg._core.errors import warn
 from pydcg.cycles.days.habits import Habits
+from pydcg.cycles.purposes.trip_choice import GOLDEN
 from pydcg.trips.days import DAY, SATURDAY, WEEK, Timetable, without_overlap
 
 # Each weekday has days of its own once all seven were logged this often. Fewer would keep more of
 # what sets a Friday apart, but repeat the same few days.
 _ENOUGH_OF_A_WEEKDAY = 10
 _FEW_OF_A_KIND = 5  # with fewer working days or weekend days than this, the user is told
-_HABITS = (
-    1024  # that generated vehicles choose from; more cover a large fleet better, and are slower
-)
-_GOLDEN = (5**0.5 - 1) / 2  # its multiples spread evenly, however few are taken
+# The habits that generated vehicles choose from. More cover a large fleet better, and are slower.
+_HABITS = 1024
 
 
 class Itinerary(NamedTuple):
@@ -128,7 +127,7 @@ class Diary:
 
     def draw(self, vehicle: int, days: range) -> Ints:
         """The logged day that each of these days repeats; -1 where none is of its kind."""
-        place = (np.random.default_rng([self._seed, 1]).random() + vehicle * _GOLDEN) % 1
+        place = (np.random.default_rng([self._seed, 1]).random() + vehicle * GOLDEN) % 1
         likeness = self._habits.log_density(self._lined_up[int(place * _HABITS)])[self.owner]
         random = np.random.default_rng([self._seed, 2, vehicle])
         luck, weekdays = random.random(len(days)), np.array(days) % WEEK

@@ -109,9 +109,8 @@ class Calendar:
 def days_asked_for(traces: Sequence[object]) -> range | None:
     """The days of the call that generated all these traces; None if there is no such call."""
     settings: list[Any] = [getattr(trace, "settings", {}) for trace in traces]
-    with suppress(
-        ValueError, TypeError, OverflowError
-    ):  # They are measured, of several calls, or were edited.
+    # This fails where they are measured, are of several calls, or were edited.
+    with suppress(ValueError, TypeError, OverflowError):
         ((first_day, days),) = {(one.get("first_day"), one.get("days")) for one in settings}
         return range(day_of(first_day), day_of(first_day) + int(days))
     return None

@@ -130,9 +130,8 @@ class Percentiles:
 
         count = int(np.clip(_SAMPLE_STEPS / among.steps, *_SAMPLE_SIZES))
         if isinstance(among, Fleet) and among.trips.size <= _SAMPLE_SIZES[1]:
-            count = among.trips.size * math.ceil(
-                count / among.trips.size
-            )  # Each trip counts alike.
+            # Whole rounds let each trip count alike.
+            count = among.trips.size * math.ceil(count / among.trips.size)
         plan, courses, rows = Plan(self._tpm, request, among), {}, []
         for k in range(count):
             courses[k] = among.course(_SAMPLE_SEED, k, pause)

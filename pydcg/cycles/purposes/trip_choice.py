@@ -16,12 +16,12 @@ from pydcg.trips.rules import SHORTEST_OPEN_TRIP
 _FEWEST = 5  # At least this many trips are followed. Fewer would be one driver's habits.
 _NEAR_LENGTH = 0.15  # Trips within this share of a requested length count as that long.
 _NEAR_PERCENTILE = 2.5  # Trips within this many percentiles of a requested one count as there.
-_GOLDEN = (math.sqrt(5) - 1) / 2
+GOLDEN = (math.sqrt(5) - 1) / 2  # Its multiples spread evenly from 0 to 1, however few are taken.
 
 
 def spread_evenly(seed: int, numbers: Ints | int, *keys: int) -> Floats:
     """Places from 0 to 1 in a golden-ratio sequence, any beginning of which is spread evenly."""
-    return np.asarray((float(stream(seed, *keys)[0]) / 2**64 + _GOLDEN * numbers) % 1)
+    return np.asarray((float(stream(seed, *keys)[0]) / 2**64 + GOLDEN * numbers) % 1)
 
 
 def in_turn(count: int, seed: int, number: int) -> int:

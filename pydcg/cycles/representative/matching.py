@@ -9,7 +9,7 @@ from pydcg.cycles.length import step_range
 from pydcg.cycles.representative.cruising import unsteadiness
 from pydcg.cycles.representative.grids import STATE_GRIDS, weight
 from pydcg.cycles.space import StateSpace
-from pydcg.measures.energy import ROAD_LOADS, tractive_force
+from pydcg.measures.energy import REFERENCE_VEHICLES, tractive_force
 from pydcg.measures.safd import Bins
 from pydcg.measures.variables import LENGTH_FREE
 from pydcg.sampling.searching.annealing import Annealing
@@ -60,7 +60,7 @@ def _distribution(space: StateSpace, steps: float) -> Iterator[Target]:
 
 
 def _energies(space: StateSpace) -> Iterator[Target]:
-    for number, vehicle in enumerate(ROAD_LOADS):
+    for number, vehicle in enumerate(REFERENCE_VEHICLES):
         work = tractive_force(vehicle, space.velocity, space.acceleration) * space.kilometres.values
         per_km = Ratio(Feature(f"traction {number}", work), space.kilometres)
         usual = value_of(per_km, space.shares)

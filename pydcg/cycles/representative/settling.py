@@ -14,7 +14,7 @@ from pydcg._core.compiled import lean_kernel, subroutine
 from pydcg.cycles.representative import grids as safd_grids
 from pydcg.cycles.trace import INSIDE
 from pydcg.measures.cloud import Cloud
-from pydcg.measures.energy import ROAD_LOADS, mean_tractive_force
+from pydcg.measures.energy import REFERENCE_VEHICLES, mean_tractive_force
 from pydcg.measures.safd import Bins, bin_number
 from pydcg.measures.states import KMH, Grid, to_states
 from pydcg.measures.sums import RoadLoad, road_load, wheel_force
@@ -72,7 +72,7 @@ def _misses(speed: Floats, grid: Grid, cloud: Cloud) -> _Misses:
         surplus[k, : wanted.size] = count * bins.shares(own) - wanted
         table[k] = *bins[:3], *bins.shape, safd_grids.weight(wanted, grids)
     loads, work = [], []
-    for vehicle in ROAD_LOADS:
+    for vehicle in REFERENCE_VEHICLES:
         force, found = (mean_tractive_force(vehicle, one) for one in (cloud, own))
         total = force * own.velocity.sum()
         loads.append((*road_load(vehicle), force, (_ENERGY_SPREAD * total) ** -2))
