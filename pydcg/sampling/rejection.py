@@ -10,7 +10,7 @@ from pydcg.sampling.ending import Finish, walk_to_end
 from pydcg.sampling.problem import compile_task
 from pydcg.sampling.random import Stream
 from pydcg.sampling.score import Score, Totals, excess, total_path
-from pydcg.sampling.task import NoPathError, Task, candidate_cost
+from pydcg.sampling.task import CANDIDATE_COST, NoPathError, Task
 from pydcg.sampling.walk import LANES, Walker, walk_lanes
 
 # The most steps for one path, which take about ten seconds. More delay each failure.
@@ -39,7 +39,7 @@ class Rejection:
                 problem.walker, problem.finish, problem.score, rng, path, lanes, totals, hits
             )
             tries += new_tries
-            total += steps + candidate_cost(length)
+            total += steps + CANDIDATE_COST * (length + 500)
             self.steps += steps
             yield problem.chain_path(path[:length]) if length else None
         shares: dict[str, float] = {}

@@ -11,6 +11,9 @@ from pydcg._core.arrays import Flags, Floats, Ints
 from pydcg.sampling.chain import Chain
 from pydcg.sampling.random import Stream
 
+# The caller's look at a candidate is counted as this many steps of work for each of its states.
+CANDIDATE_COST = 20
+
 
 class Feature(NamedTuple):
     """A value for each state. Within a task, one name stands for one feature."""
@@ -150,11 +153,6 @@ class Task:
     def without(self, names: Collection[str]) -> "Task":
         """The task without the targets of these names."""
         return replace(self, targets=tuple(t for t in self.targets if t.name not in names))
-
-
-def candidate_cost(length: int) -> int:
-    """The work that the caller's look at a path of this length is counted as, in steps walked."""
-    return 20 * (length + 500)
 
 
 class Sampler(Protocol):

@@ -296,9 +296,12 @@ def test_own_bands_replace_and_add(target):
 @pytest.mark.parametrize("name", ["maxVelocity", "maxAcceleration", "minSpecificPower"])
 def test_a_rare_extreme_is_reached(name):
     at = 2 if name.startswith("min") else 95
-    wanted = np.percentile(pydcg.load_tpm("urban").of_trips(name), at, method="hazen")
+    trips = pydcg.load_tpm("urban").of_trips(name)
+    wanted = np.percentile(trips, at, method="hazen")
     cycles = pydcg.generate("urban", 3, seed=1, percentiles={name: at})
-    assert values(cycles, name) == pytest.approx([wanted] * 3, rel=0.02, abs=0.1)
+    # The chain can surely reach what a trip did, but not every value between two trips.
+    nearest = max(np.abs(trips - wanted).min() + 1e-9, 0.01 * abs(wanted))
+    assert values(cycles, name) == pytest.approx([wanted] * 3, abs=nearest)
 
 
 def test_the_order_of_bands_changes_nothing():

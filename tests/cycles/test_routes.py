@@ -56,10 +56,10 @@ def test_logged_limits_give_the_logged_driving(request, source, limits):
 def test_a_light_is_red_by_its_chance_and_waits_within_its_range(tpm):
     road = pydcg.Road([0, 600], 50, stops=[[300, 100, 120, 0.3]])
     drives = pydcg.generate(tpm, 200, seed=1, route=road)
-    waits = np.array([np.sum(np.abs(places(drive) - 0.3) < 1e-3) - 1 for drive in drives])
+    waits = np.array([np.sum(d.speed[np.abs(places(d) - 0.3) < 0.01] == 0) - 1 for d in drives])
     red = waits[waits > 90]
     assert red.size == pytest.approx(60, abs=20)
-    assert 100 <= red.min() < 105 and 115 < red.max() <= 125
+    assert 100 <= red.min() < 105 and 115 < red.max() <= 121
 
 
 def test_a_lorry_slows_on_the_climb_to_what_its_power_allows():

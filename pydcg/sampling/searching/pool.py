@@ -19,7 +19,7 @@ from pydcg.sampling.random import Stream, below, shuffle, stream
 from pydcg.sampling.score import PROGRESS, Score, from_sums
 from pydcg.sampling.searching import excursions
 from pydcg.sampling.searching.excursions import CHUNK, FIRST_MARK, STOP_MARK, Home, Pool
-from pydcg.sampling.task import Task, candidate_cost
+from pydcg.sampling.task import CANDIDATE_COST, Task
 from pydcg.sampling.walk import LANES, Walker, long_walk
 
 # The fewest excursions in a pool. A larger pool is nearer to exact, and slower for easy targets.
@@ -104,7 +104,7 @@ class Pooled:
             length, work, shuffles = _draw(
                 *tables, rng, pool, ring, path, shuffles, min(left, _WORK_PER_CALL)
             )
-            left -= work + candidate_cost(length) * (length > 0)
+            left -= work + CANDIDATE_COST * length
             yield problem.chain_path(path[:length]) if length else None
 
 

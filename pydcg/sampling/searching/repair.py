@@ -11,7 +11,7 @@ from pydcg._core.arrays import Floats, Ints
 from pydcg.sampling.problem import Problem, compile_task
 from pydcg.sampling.random import Stream, stream
 from pydcg.sampling.searching.moves import SPAN, Moves, Schedule, Workspace, best_walk, run
-from pydcg.sampling.task import NoPathError, Task, candidate_cost
+from pydcg.sampling.task import CANDIDATE_COST, NoPathError, Task
 from pydcg.sampling.walk import LANES
 
 # The most work for one path [steps], which takes about four seconds. More delays each failure.
@@ -111,7 +111,7 @@ class Repair:
             if penalty == 0 and (stay <= 0 or done >= end):
                 yield problem.chain_path(work.path[:length])
                 stay = math.ceil(_RETRY_STAY * self._grains) + 1
-                done += candidate_cost(length)
+                done += CANDIDATE_COST * (length + 500)
             else:
                 yield None
         return length > 0

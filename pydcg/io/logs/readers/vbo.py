@@ -43,7 +43,6 @@ def vbo_tables(path: Path) -> list[Table]:
 
 def _converted(name: str, column: Any) -> Any:
     if name in ("latitude", "longitude"):
-        return numbers(column) / (
-            60 if name == "latitude" else -60
-        )  # VBO has minutes, and west is +.
+        # VBO gives minutes of arc, and counts longitude to the west.
+        return numbers(column) / (60 if name == "latitude" else -60)
     return column
