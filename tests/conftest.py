@@ -12,6 +12,9 @@ from support import FIXTURES, ROOT, missing
 import pydcg
 from pydcg import cli
 
+# The tests start hundreds of processes, each of which would otherwise compile the package again.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+
 settings.register_profile("quick", max_examples=40, deadline=None, derandomize=True, database=None)
 settings.load_profile("quick")
 

@@ -58,6 +58,8 @@ def test_the_bridge_answers_any_request(verb, data, tmp_path, monkeypatch):
     given = [data.draw(VALUES) for p in parameters.values() if p.default is p.empty]
     if parameters and data.draw(st.booleans()):
         given += [data.draw(st.sampled_from(list(parameters))), data.draw(VALUES)]
+    if verb == "generateDays" and "days" not in [one for one in given if isinstance(one, str)]:
+        given += ["days", 2]  # The default is a year, which takes a second each time.
     cells = np.empty((1, len(given)), object)
     for k, value in enumerate(given):
         cells[0, k] = mat.storable(value)
