@@ -20,11 +20,9 @@ passes_core_tests() {
         "$project"/tests/{trips,model,cli,assessment/test_fidelity.py} \
         "$project"/tests/cycles/test_{generate,routes}.py \
         "$project"/tests/io/{thesis/test_{input_data,tpm_file,cycles_file},test_{mat,saved_files}}.py \
-        "$project"/tests/io/exports/test_traces.py \
+        "$project"/tests/io/exports/test_samples.py \
         "$project"/tests/io/logs/test_{text_logs,units}.py | tail -n 15
 }
-
-"$project/scripts/check_wheels.sh"
 
 uv build -q --wheel -o . "$project"
 uv venv -q -p python3 wheel

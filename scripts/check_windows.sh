@@ -30,7 +30,7 @@ if [ $# = 0 ]; then
     tests=(
         windows/check_windows.py trips model cli/test_{commands,code_pages}.py
         cycles/test_{generate,routes}.py cycles/test_representative.py::test_the_command_gives_an_ordinary_cycle
-        io/exports/test_{formats,sets,traces}.py io/test_{files,mat,saved_files}.py
+        io/exports/test_{formats,sets,samples}.py io/test_{files,mat,saved_files}.py
         io/thesis/test_{input_data,tpm_file,cycles_file}.py
     )
 fi
