@@ -9,7 +9,7 @@ from scipy.stats import ks_2samp
 from timing import fastest, peer_walk, seconds
 
 import pydcg
-from pydcg.cycles.plan import Plan
+from pydcg.cycles.purposes.choice import plan_for
 from pydcg.cycles.request import Request
 
 NAMES = ("short", "urban", "mixed")
@@ -19,11 +19,12 @@ def compare(name):
     """Print one TPM's figures, and return search's lead over the baseline."""
     tpm = pydcg.load_tpm(name)
     peer, peer_steps = peer_walk(tpm)
-    plan = Plan(tpm, Request(sampler="rejection"))
+    plan = plan_for(tpm, Request(sampler="rejection"))
+    sampler = next(plan.purpose.attempts(None, None, None)).sampler
     count = 40 if name == "mixed" else 200
 
     def rejection():
-        plan.aims.sampler.steps = 0
+        sampler.steps = 0
         for number in range(count):
             plan.cycle(1, number)
 
@@ -34,8 +35,11 @@ def compare(name):
         rounds=15,
     )
     (rejection_time,) = fastest(rejection, rounds=1)
-    peer_rate, own_rate = peer_steps / peer_time, plan.aims.sampler.steps / rejection_time
-    baseline = plan.aims.sampler.steps / count / peer_rate
+    peer_rate, own_rate = (
+        peer_steps / peer_time,
+        sampler.steps / rejection_time,
+    )
+    baseline = sampler.steps / count / peer_rate
     every_band = [
         seconds(lambda k=k: pydcg.generate(tpm, seed=k, method="all")) for k in range(100)
     ]

@@ -78,11 +78,13 @@ class Bands:
 
     def missed(self, values: Floats, figures: Mapping[str, float] | None = None) -> list[str]:
         """What is required of the 28 values and of any figures, and lies outside its band."""
-        names = [name for name, check in self._figure_checks(figures).items() if not check.inside]
-        low, high, required = self._edges
-        extended = self.ranking.extended(values)
-        inside = (low - TOLERANCE <= extended) & (extended <= high + TOLERANCE)
-        return names + [self.ranking.names[k] for k in (required > inside).nonzero()[0]]
+        found = dict(zip(self.ranking.names, self.ranking.extended(values).tolist(), strict=True))
+        found.update(figures or {})
+        return [
+            name
+            for name, (low, high) in self.required.items()
+            if name in found and not low - TOLERANCE <= found[name] <= high + TOLERANCE
+        ]
 
     def check(self, values: Floats, figures: Mapping[str, float] | None = None) -> Validation:
         """Where the 28 values and any figures lie."""
