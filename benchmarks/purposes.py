@@ -41,7 +41,8 @@ def fuel():
     for file in files:
         model = pydcg.calibrate_fuel([other for other in files if other != file])
         litres = np.loadtxt(file, delimiter=",", skiprows=1)[:, 1].sum() / 1000
-        print(f"{file.name}: {pydcg.energy(file, fuel_model=model).mean['fuel'] / litres - 1:+.1%}")
+        found = pydcg.energy(file, fuel_model=model, whole=True).mean["fuel"]
+        print(f"{file.name}: {found / litres - 1:+.1%}")
 
 
 if __name__ == "__main__":
